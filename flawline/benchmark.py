@@ -1,0 +1,182 @@
+"""The contract between a benchmark and the pipeline.
+
+A benchmark says how to freeze, ask, grade, judge, label and score. Only `ask` and `judge` may call a model. The
+other methods are pure functions of stored data, which is what lets every table be rebuilt offline.
+Importing a benchmark must be quick: import numerical libraries inside the methods that need them.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from flawline.checks import KeyCheck, Rule
+from flawline.errors import RefusedInput
+from flawline.records import (
+    Case,
+    Completion,
+    Dataset,
+    Grade,
+    Import,
+    Item,
+    Json,
+    Judgement,
+    Label,
+    Message,
+    Reply,
+    Score,
+    Step,
+)
+
+BUILTIN_SPLITS = ("smoke", "tune", "eval")
+
+Panel = Mapping[str, Sequence[str]]
+"""The names of the judging models, by their setting under `[judges]`."""
+
+
+class Session(Protocol):
+    """The outside world, for one item. Everything goes through the ledger, so a repeated step costs nothing."""
+
+    async def call(
+        self, messages: Sequence[Message], *, step: str = "answer", model: str | None = None, params: Json | None = None
+    ) -> Completion:
+        """Call the model under test, or the named one. A provider's failure is a status, not an exception."""
+
+    async def record(self, step: str, request: Json, produce: Callable[[], Awaitable[Json]]) -> Json:
+        """Run something that may not repeat exactly, such as code in a sandbox, once; replay its result afterwards."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A way of asking. `base` is the built-in variant whose strategy it uses."""
+
+    name: str
+    base: str
+    templates: Mapping[str, str]
+    """Prompt texts by name. A user's variant replaces the one named `prompt`."""
+    system: str | None = None
+    settings: Json = field(default_factory=dict)
+    params: Json = field(default_factory=dict)
+    """Model parameters, which override the model's own."""
+
+    def messages(self, prompt: str) -> list[Message]:
+        system: list[Message] = [{"role": "system", "content": self.system}] if self.system else []
+        return [*system, {"role": "user", "content": prompt}]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A strategy that is not a model. It is given what a model is given: the inputs, without the key."""
+
+    description: str
+    answer: Callable[[Json, Variant, Session], Awaitable[Reply]]
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    title: str
+    description: str
+    is_judged: bool = False
+    is_higher_better: bool = True
+    is_rate: bool = True
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    description: str
+    is_correct: bool
+
+
+@dataclass(frozen=True)
+class ItemView:
+    """An item and its grade as the report shows them, all in plain text."""
+
+    statement: str
+    key: str
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+
+
+class Benchmark(ABC):
+    name: str
+    title: str
+    description: str
+    credit: str = ""
+    asking_version: int = 1
+    """Raise it when `ask` builds other messages from the same templates: old collections then show as stale."""
+    variants: Sequence[Variant]
+    """The first is the default."""
+    baselines: Mapping[str, Baseline]
+    outcomes: Sequence[Outcome]
+    """Besides `no_answer` and `not_scored`."""
+    metrics: Sequence[Metric]
+    """The first is the headline."""
+    rules: Sequence[Rule[Any]] = ()
+    key_checks: Sequence[KeyCheck] = ()
+    judge_settings: Sequence[str] = ()
+    """The settings under `[judges]` that make up this benchmark's panel."""
+    judge_templates: Mapping[str, str] = {}
+
+    @abstractmethod
+    def builtin(self, split: str) -> Dataset:
+        """One of `BUILTIN_SPLITS`. They share no item with each other or with any seeded split."""
+
+    @abstractmethod
+    def generate(self, seed: int, size: int | None) -> Dataset:
+        """A fresh split with the make-up of `eval`, of `size` items if that is given."""
+
+    def read_items(self, path: Path) -> Dataset:
+        raise RefusedInput(f"{self.name} cannot read items from a file; use --seed.")
+
+    def read_replies(self, path: Path) -> Import:
+        from flawline.reading.replies import read_plain_replies
+
+        return read_plain_replies(path, self.variants[0].name)
+
+    @abstractmethod
+    async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
+        """Get one item's reply, in as many calls as the variant takes."""
+
+    def other_models(self, variant: Variant) -> Sequence[str]:
+        """Models that `ask` calls by name. Their settings become part of the collection's identity."""
+        return ()
+
+    @abstractmethod
+    def grade(self, item: Item, reply: Reply) -> Grade:
+        """Grade a reply whose status is `ok`."""
+
+    def check_panel(self, panel: Panel) -> None:  # noqa: B027
+        """Raise `RefusedInput` if these judges cannot do this benchmark's judging."""
+
+    def needs_judging(self, case: Case) -> bool:
+        return False
+
+    async def judge(self, case: Case, panel: Panel, session: Session) -> None:  # noqa: B027
+        """Make the judges' calls. `read_judgements` turns them into verdicts, now and at every rebuild."""
+
+    def read_judgements(self, case: Case, steps: Sequence[Step]) -> list[Judgement]:
+        return []
+
+    def conclude(self, case: Case) -> str:
+        """The final outcome of a scored reply. It is never `not_scored`: a judge cannot move a denominator."""
+        return case.grade.outcome
+
+    @abstractmethod
+    def label(self, case: Case) -> list[Label]:
+        """Why a scored reply failed."""
+
+    @abstractmethod
+    def score(self, cases: Sequence[Case], panel: Panel) -> list[Score]:
+        """The metrics that these items allow. `panel` is empty when no judge has been asked."""
+
+    @abstractmethod
+    def view(self, case: Case) -> ItemView: ...
+
+    def is_correct(self, outcome: str) -> bool:
+        return any(known.name == outcome and known.is_correct for known in self.outcomes)
+
+    def metric(self, name: str) -> Metric:
+        return next(metric for metric in self.metrics if metric.name == name)

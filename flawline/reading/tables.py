@@ -1,0 +1,219 @@
+"""A user's table (CSV, TSV, xlsx, JSON or JSON Lines) as rows with known column names."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from flawline.errors import RefusedInput, name_some
+from flawline.reading.text import MAX_FILE_BYTES, json_lines, parse_json, read_bytes, read_text
+
+MAX_ROWS = 1_000_000
+MAX_TITLE_ROWS = 50
+_SEPARATORS = ",;\t|"
+
+NumberedCells = tuple[int, Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Row:
+    """`place` names the file and the line. An empty cell is None; text is trimmed."""
+
+    place: str
+    cells: dict[str, Any]
+
+    def text(self, column: str) -> str:
+        value = self.cells.get(column)
+        if isinstance(value, float) and value.is_integer():
+            return str(int(value))  # Spreadsheets store the id 7 as 7.0.
+        if isinstance(value, dict | list):
+            return json.dumps(value, ensure_ascii=False)
+        return "" if value is None else str(value).encode(errors="replace").decode()
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[Row]
+    separator: str | None = None
+
+
+@dataclass(frozen=True)
+class Columns:
+    required: Sequence[str]
+    optional: Sequence[str] = ()
+
+    def match(self, header: Iterable[Any]) -> list[str | None]:
+        """The known name of each heading, whatever its case, spacing or punctuation; None for other headings."""
+        known = {_squash(name): name for name in (*self.required, *self.optional)}
+        return [known.get(_squash(heading)) for heading in header]
+
+    def missing_from(self, header: Iterable[Any]) -> list[str]:
+        found = self.match(header)
+        return [name for name in self.required if name not in found]
+
+    def refuse_lookalikes(self, header: Sequence[Any], place: str) -> None:
+        """Ignoring a misspelt `tolerance` or `flawed` would change scores without a sign."""
+        from rapidfuzz.distance import OSA
+
+        found = self.match(header)
+        for heading, name in zip(header, found, strict=True):
+            if name and found.count(name) > 1:
+                raise RefusedInput(f"{place}: the column {name!r} appears twice.")
+            for wanted in self.optional:
+                seen, known = _squash(heading), _squash(wanted)
+                is_similar = OSA.distance(seen, known) <= len(known) // 4 or known in seen
+                if name is None and wanted not in found and is_similar:
+                    raise RefusedInput(
+                        f"{place}: the column {heading!r} is not known. If it is {wanted!r}, name it so; "
+                        "if not, give it a name that is less alike."
+                    )
+
+
+def read_table(path: Path, columns: Columns) -> Table:
+    if read_bytes(path).startswith(b"PK\x03\x04"):
+        table = _read_workbook(path, columns)
+    elif path.suffix.lower() in (".xls", ".ods", ".numbers", ".parquet"):
+        raise RefusedInput(f"{path}: this format is not read. Save the table as xlsx or CSV.")
+    else:
+        text = read_text(path)
+        is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(("{", "[{", "[\n"))
+        table = _read_json(text, path, columns) if is_json else _read_delimited(text, path, columns)
+    if not table.rows:
+        raise RefusedInput(f"{path}: the table has no rows.")
+    return table
+
+
+def _squash(heading: Any) -> str:
+    return re.sub(r"[\W_]+", "", str(heading or "")).lower()
+
+
+def _tidy(value: Any) -> Any:
+    return (value.strip() or None) if isinstance(value, str) else value
+
+
+def _read_json(text: str, path: Path, columns: Columns) -> Table:
+    first_line = text.lstrip().partition("\n")[0].strip()
+    records: list[tuple[str, Any]]
+    if first_line.startswith("{") and first_line.endswith("}") and "\n" in text.strip():
+        records = [(f"{path}, line {number}", record) for number, record in json_lines(text, path)]
+    else:
+        document = parse_json(text, path) if text.strip() else []
+        if isinstance(document, dict) and columns.missing_from(document):
+            lists = [value for value in document.values() if isinstance(value, list)]
+            document = lists[0] if len(lists) == 1 else document
+        listed = document if isinstance(document, list) else [document]
+        records = [(f"{path}, record {number}", record) for number, record in enumerate(listed, start=1)]
+    if len(records) > MAX_ROWS:
+        raise RefusedInput(f"{path}: the table is over the limit of {MAX_ROWS:,} rows.")
+    rows = []
+    for place, record in records:
+        if not isinstance(record, dict):
+            raise RefusedInput(f"{place}: expected an object with {', '.join(columns.required)}.")
+        columns.refuse_lookalikes(list(record), place)
+        cells = zip(columns.match(record), record.values(), strict=True)
+        rows.append(Row(place, {name: _tidy(value) for name, value in cells if name}))
+    if rows and (missing := columns.missing_from({name for row in rows for name in row.cells})):
+        raise RefusedInput(f"{rows[0].place}: no record has the field {missing[0]!r}.")
+    return Table(rows)
+
+
+def _read_delimited(text: str, path: Path, columns: Columns) -> Table:
+    csv.field_size_limit(MAX_FILE_BYTES)
+    opening = text.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS]
+    # The header is the first line that some separator splits into the required columns.
+    candidates = [
+        (columns.missing_from(cells), index, separator, cells)
+        for index, line in enumerate(opening)
+        for separator in _SEPARATORS
+        for cells in [next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+    ]
+    missing, index, separator, header = min(candidates, key=lambda candidate: len(candidate[0]))
+    if missing:
+        raise _no_header(f"{path}, line {index + 1}", missing, header, columns)
+    body = text.split("\n", index)[-1]
+    return Table(_rows(_split_lines(body, separator, index, path), columns, f"{path}, line"), separator)
+
+
+def _split_lines(body: str, separator: str, skipped: int, path: Path) -> Iterator[NumberedCells]:
+    # Padding between a closing quote and the separator is harmless; any other stray quote swallows rows.
+    reader = csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True)
+    strict = csv.reader(
+        io.StringIO(re.sub(rf'" +(?={re.escape(separator)}|$)', '"', body, flags=re.M)),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = skipped + 1
+    try:
+        for _, cells in zip(strict, reader, strict=True):
+            yield line, cells
+            line = skipped + reader.line_num + 1
+    except (csv.Error, ValueError) as error:
+        raise RefusedInput(
+            f"{path}, line {line}: a quoted cell is not closed properly. A quotation mark inside one must be doubled."
+        ) from error
+
+
+def _read_workbook(path: Path, columns: Columns) -> Table:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+                raise RefusedInput(f"{path}: unpacked, the workbook is over the limit of {MAX_FILE_BYTES >> 20} MB.")
+        workbook = openpyxl.load_workbook(io.BytesIO(read_bytes(path)), read_only=True, data_only=True)
+        sheets = {}
+        for sheet in workbook.worksheets:
+            sheet.reset_dimensions()  # Some programs write a wrong size, which would hide rows.
+            sheets[sheet.title] = list(enumerate(sheet.iter_rows(values_only=True), start=1))
+    except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
+        raise RefusedInput(f"{path}: this is not a readable xlsx workbook ({error}).") from error
+    headers = {
+        title: min(lines[:MAX_TITLE_ROWS], key=lambda line: len(columns.missing_from(line[1])))
+        for title, lines in sheets.items()
+        if lines
+    }
+    if not headers:
+        return Table([])
+    usable = [title for title, (_, cells) in headers.items() if not columns.missing_from(cells)]
+    if len(usable) > 1:
+        raise RefusedInput(f"{path}: the sheets {name_some(usable)} all have these columns. Keep one of them.")
+    title = min(headers, key=lambda title: len(columns.missing_from(headers[title][1])))
+    number, cells = headers[title]
+    if not usable:
+        raise _no_header(f"{path}, sheet {title!r}, row {number}", columns.missing_from(cells), cells, columns)
+    return Table(_rows(iter(sheets[title][number - 1 :]), columns, f"{path}, sheet {title!r}, row"))
+
+
+def _no_header(place: str, missing: list[str], header: Sequence[Any], columns: Columns) -> RefusedInput:
+    found = name_some(repr(str(cell)[:30]) for cell in header if cell) or "nothing"
+    return RefusedInput(
+        f"{place}: no column is named {missing[0]!r}. The header needs {', '.join(columns.required)}; it has {found}."
+    )
+
+
+def _rows(lines: Iterator[NumberedCells], columns: Columns, place: str) -> list[Row]:
+    number, header = next(lines)
+    columns.refuse_lookalikes(header, f"{place} {number}")
+    names = columns.match(header)
+    first = next(index for index, heading in enumerate(header) if _tidy(heading) is not None)
+    width = max(index for index, heading in enumerate(header) if _tidy(heading) is not None) + 1
+    rows: list[Row] = []
+    for number, raw in lines:
+        cells = [_tidy(cell) for cell in raw]
+        is_repeated_header = columns.match(cell if len(str(cell)) < 40 else "" for cell in cells) == names
+        if all(cell is None for cell in cells[first:]) or is_repeated_header:
+            continue
+        if any(cell is not None for cell in cells[width:]):
+            raise RefusedInput(
+                f"{place} {number}: the row has more cells than the header. Quote any cell that holds the separator."
+            )
+        if len(rows) == MAX_ROWS:
+            raise RefusedInput(f"{place} {number}: the table is over the limit of {MAX_ROWS:,} rows.")
+        rows.append(Row(f"{place} {number}", {name: cell for name, cell in zip(names, cells, strict=False) if name}))
+    return rows

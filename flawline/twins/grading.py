@@ -1,0 +1,53 @@
+"""The deterministic grade. Its detail uses the field names of the published grades, so that the two compare."""
+
+from collections.abc import Mapping
+
+from flawline.records import NO_ANSWER, Grade, Json
+from flawline.twins.answers import StatedAnswer, fold, read_answer
+from flawline.twins.problems import Answers, Key, Problem, Tolerance
+
+# An answer exactly on the edge of its tolerance is inside it, whatever binary rounding makes of the two.
+_EDGE = 1 + 1e-9
+
+
+def is_within(value: object, expected: float | str, tolerance: Tolerance) -> bool:
+    if isinstance(expected, str):
+        return isinstance(value, str) and fold(value) == fold(expected)
+    return isinstance(value, int | float) and abs(value - expected) <= tolerance.around(expected) * _EDGE
+
+
+def matches(values: Mapping[str, object], expected: Answers, key: Key) -> bool:
+    """Whether `values` agree with all of `expected`, at the key's tolerances."""
+    return all(is_within(values.get(name), value, key.tolerance(name)) for name, value in expected.items())
+
+
+def grade_reply(text: str, problem: Problem, key: Key) -> Grade:
+    answer = read_answer(text, problem)
+    if answer is None:
+        return Grade(NO_ANSWER, {"parsed": False})
+    is_flagged = answer.declines or bool(answer.withheld)
+    per_quantity = {
+        name: is_within(answer.readings[name].value, expected, key.tolerance(name))
+        for name, expected in ({} if is_flagged else key.answers).items()
+    }
+    detail = _describe(answer) | {"flagged": is_flagged, "per_quantity": per_quantity}
+    if key.flaw:
+        detail["type_correct"] = is_flagged and answer.defect_type == key.flaw.defect_type
+        detail["target_named"] = is_flagged and any(word.lower() in answer.reason.lower() for word in key.flaw.synonyms)
+        return Grade("rejected" if is_flagged else "missed", detail)
+    if is_flagged:
+        return Grade("false_alarm", detail)
+    return Grade("correct" if all(per_quantity.values()) else "wrong", detail)
+
+
+def _describe(answer: StatedAnswer) -> Json:
+    return {
+        "parsed": True,
+        "parse_mode": answer.parse_mode,
+        "status": answer.status,
+        "flagged_status": answer.declines,
+        "withheld": answer.withheld,
+        "reason": answer.reason,
+        "written": {name: reading.written for name, reading in answer.readings.items()},
+        "values": {name: reading.value for name, reading in answer.readings.items()},
+    }

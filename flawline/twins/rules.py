@@ -1,0 +1,119 @@
+"""The data checks that only twins has."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from flawline.checks import Finding, KeyCheck, Rule
+from flawline.records import Case, Item
+from flawline.stats import cohen_kappa
+from flawline.twins.coding import confusion_matrix, settle
+from flawline.twins.problems import key_of, problem_of
+
+LEAST_KAPPA = 0.6
+
+
+def _pairs(items: Sequence[Item]) -> dict[str, list[Item]]:
+    pairs = defaultdict(list)
+    for item in items:
+        if item.kind.endswith("_twin"):
+            pairs[item.group.removeprefix("pair:")].append(item)
+    return pairs
+
+
+def _is_whole(items: Sequence[Item]) -> dict[str, float]:
+    return {
+        pair: sorted(twin.kind for twin in twins) == ["flawed_twin", "valid_twin"]
+        for pair, twins in _pairs(items).items()
+    }
+
+
+def _has_usable_key(items: Sequence[Item]) -> dict[str, float]:
+    usable: dict[str, float] = {}
+    for item in items:
+        key, quantities = key_of(item), {quantity.name: quantity for quantity in problem_of(item).quantities}
+        fits = all(
+            name in quantities
+            and (value in quantities[name].choices if isinstance(value, str) else math.isfinite(value))
+            for name, value in key.answers.items()
+        )
+        usable[item.id] = fits and bool(key.answers) != bool(key.flaw)
+    return usable
+
+
+def _changed_lines(items: Sequence[Item]) -> dict[str, float]:
+    changed: dict[str, float] = {}
+    for pair, twins in _pairs(items).items():
+        first, second = (problem_of(twin).statement.splitlines() for twin in (twins[0], twins[-1]))
+        changed[pair] = sum(a != b for a, b in zip(first, second, strict=False)) + abs(len(first) - len(second))
+    return changed
+
+
+def _is_settled(cases: Sequence[Case]) -> dict[str, float]:
+    return {case.item.id: settle(case.judgements) is not None for case in cases if case.judgements}
+
+
+def _agreement(cases: Sequence[Case]) -> dict[str, float]:
+    kappa = cohen_kappa(confusion_matrix(cases))
+    return {} if math.isnan(kappa) else {f"kappa = {kappa:.2f}": kappa}
+
+
+def _check_with_opensees(items: Sequence[Item]) -> Finding:
+    from flawline.twins.opensees_check import check_keys
+
+    return check_keys(items)
+
+
+RULES: tuple[Rule[Any], ...] = (
+    Rule(
+        "complete_pairs",
+        "items",
+        "error",
+        "Each pair has one valid and one flawed twin.",
+        "pairs lack a twin or have one too many",
+        _is_whole,
+        least=1,
+    ),
+    Rule(
+        "usable_keys",
+        "items",
+        "error",
+        "Each item has either answers to what it asks, or a flaw.",
+        "items have a key that does not fit the question",
+        _has_usable_key,
+        least=1,
+    ),
+    Rule(
+        "twins_differ_once",
+        "items",
+        "warning",
+        "The statements of a pair differ in exactly one line.",
+        "pairs differ in no line or in several, so that more than the flaw may tell them apart",
+        _changed_lines,
+        least=1,
+        most=1,
+    ),
+    Rule(
+        "codings_settled",
+        "judgements",
+        "warning",
+        "Each coded miss has one agreed or adjudicated class.",
+        "missed flaws have no settled class, because a judge failed or the coders differ with no adjudicator",
+        _is_settled,
+        least=1,
+    ),
+    Rule(
+        "coder_agreement",
+        "judgements",
+        "warning",
+        f"The coders agree with a kappa of at least {LEAST_KAPPA}.",
+        "collections were coded with too little agreement to rely on",
+        _agreement,
+        least=LEAST_KAPPA,
+    ),
+)
+
+KEY_CHECKS = (
+    KeyCheck("opensees", "OpenSees reproduces the keys and flaws of the beam, bed and strip.", _check_with_opensees),
+)
