@@ -1,0 +1,1 @@
+"""T02: a two-span beam with settlement, plastic hinges and shakedown."""
