@@ -28,6 +28,7 @@ from flawline.records import (
     Score,
     Step,
 )
+from flawline.report.content import Block, Evaluation, Section
 
 BUILTIN_SPLITS = ("smoke", "tune", "eval")
 
@@ -44,7 +45,10 @@ class Session(Protocol):
         """Call the model under test, or the named one. A provider's failure is a status, not an exception."""
 
     async def record(self, step: str, request: Json, produce: Callable[[], Awaitable[Json]]) -> Json:
-        """Run something that may not repeat exactly, such as code in a sandbox, once; replay its result afterwards."""
+        """Run something that may not repeat exactly, such as code in a sandbox, once; replay its result afterwards.
+
+        Models share what is recorded for an item, so `request` must hold all else that the result depends on.
+        """
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,8 @@ class Metric:
     is_judged: bool = False
     is_higher_better: bool = True
     is_rate: bool = True
+    is_summarised: bool = True
+    """Whether it is shown at the end of a run and in the table of scores, or only in the benchmark's own analyses."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,7 @@ class ItemView:
     key: str
     columns: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
+    blocks: Sequence[Block] = ()
 
 
 class Benchmark(ABC):
@@ -140,6 +147,9 @@ class Benchmark(ABC):
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         """Get one item's reply, in as many calls as the variant takes."""
 
+    def check_variant(self, variant: Variant) -> None:  # noqa: B027
+        """Raise `RefusedInput` if a user's variant has settings that cannot be used."""
+
     def other_models(self, variant: Variant) -> Sequence[str]:
         """Models that `ask` calls by name. Their settings become part of the collection's identity."""
         return ()
@@ -174,6 +184,10 @@ class Benchmark(ABC):
 
     @abstractmethod
     def view(self, case: Case) -> ItemView: ...
+
+    def report_sections(self, evaluations: Sequence[Evaluation]) -> list[Section]:
+        """The benchmark's own analyses of one split, which the report shows after the scores."""
+        return []
 
     def is_correct(self, outcome: str) -> bool:
         return any(known.name == outcome and known.is_correct for known in self.outcomes)

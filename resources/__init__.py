@@ -1,0 +1,1 @@
+"""The outside world: models, the ledger, and the stores of splits, manifests and tables."""

@@ -1,0 +1,1 @@
+"""What data must look like: settings, stored formats, tables and their checks."""

@@ -31,7 +31,8 @@ class Block:
 
 def without_thinking(text: str) -> str:
     """The reply outside its thinking tags, be they closed, cut off, or opened by the chat template."""
-    kept, position, is_thinking = [], 0, False
+    kept: list[str] = []
+    position, is_thinking = 0, False
     for tag in _THINKING_TAG.finditer(text):
         is_closing = bool(tag[1])
         if not is_thinking:

@@ -61,7 +61,8 @@ def _key(row: Row, twins: list[Row], unit: str, mark: DecimalMark | None) -> Key
     relative = _number(valid, "tolerance", mark, "")
     if relative is not None and not 0 <= relative < 1:
         raise RefusedInput(
-            f"{valid.place}: tolerance is {valid.text('tolerance')}. It is relative, from 0 to below 1: write 0.05 or 5%."
+            f"{valid.place}: tolerance is {valid.text('tolerance')}. "
+            "It is relative, from 0 to below 1: write 0.05 or 5%."
         )
     absolute = _number(valid, "abs_tolerance", mark, unit) or 0.0
     if absolute < 0:

@@ -16,7 +16,14 @@ _HARDENING = 1e-11
 _FAR_SIDE = 10
 """Added to a section's node to give the node on the other side of its hinge."""
 _SMALL_FACTOR = 0.01
-_ATTEMPTS = ((1e4, 200, "Newton"), (1e3, 200, "BFGS"), (1e3, 61, "BFGS"), (1e3, 1000, "BFGS"))
+_ATTEMPTS = (
+    (1e4, 200, "Newton"),
+    (1e4, 200, "BFGS"),
+    (3e3, 200, "BFGS"),
+    (1e3, 200, "BFGS"),
+    (1e3, 61, "BFGS"),
+    (1e3, 1000, "BFGS"),
+)
 """Hinge stiffness, load steps and algorithm. BFGS copes with one hinge unloading as another forms."""
 
 
@@ -24,28 +31,32 @@ def solve(ops: Any, params: Params) -> Params | None:
     collapse = _collapse_factor(ops, params)
     if collapse < params["peak_load_factor"]:
         return None
-    # Stiff hinges can set Newton's method cycling. A failed step spoils the model, so each attempt starts afresh.
-    for attempt in _ATTEMPTS:
-        with suppress(NotConverged):
-            return _load_test(ops, params, *attempt) | {"collapse_factor": collapse}
-    raise NotConverged("the load test did not converge")
+    return _first_hinge(ops, params) | {
+        "collapse_factor": collapse,
+        "residual_moment_b_knm": _residual_at_b(ops, params),
+    }
 
 
-def _load_test(ops: Any, params: Params, hinge_stiffness: float, steps: int, algorithm: str) -> Params:
-    capacities = _build_and_settle(ops, params, hinge_stiffness)
+def _first_hinge(ops: Any, params: Params) -> Params:
+    capacities = _build_and_settle(ops, params, hinge_stiffness=1e4)
     settled = _moments(ops)
     _load_by(ops, _SMALL_FACTOR, 1, "Newton")
     rates = (_moments(ops) - settled) / _SMALL_FACTOR
     with np.errstate(divide="ignore", invalid="ignore"):
         factors = np.where(np.abs(rates) > 1e-3, (np.sign(rates) * capacities - settled) / rates, np.inf)
-    _load_by(ops, params["peak_load_factor"] - _SMALL_FACTOR, steps, algorithm)
-    # Newton's method would start to unload from the hinges' plastic tangent, and diverge.
-    _load_by(ops, -params["peak_load_factor"], 10, "ModifiedNewton", "-initial")
-    return {
-        "first_hinge_factor": float(factors.min()),
-        "first_hinge_location": _SECTIONS[int(factors.argmin())],
-        "residual_moment_b_knm": float(_moments(ops)[2]),
-    }
+    return {"first_hinge_factor": float(factors.min()), "first_hinge_location": _SECTIONS[int(factors.argmin())]}
+
+
+def _residual_at_b(ops: Any, params: Params) -> float:
+    # Stiff hinges can set Newton's method cycling. A failed step spoils the model, so each attempt starts afresh.
+    for hinge_stiffness, steps, algorithm in _ATTEMPTS:
+        with suppress(NotConverged):
+            _build_and_settle(ops, params, hinge_stiffness)
+            _load_by(ops, params["peak_load_factor"], steps, algorithm)
+            # Newton's method would start to unload from the hinges' plastic tangent, and diverge.
+            _load_by(ops, -params["peak_load_factor"], 10, "ModifiedNewton", "-initial")
+            return float(_moments(ops)[2])
+    raise NotConverged("the load test did not converge")
 
 
 def _collapse_factor(ops: Any, params: Params) -> float:

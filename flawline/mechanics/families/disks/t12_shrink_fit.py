@@ -105,7 +105,8 @@ class ShrinkFit(Family[FittedDisk]):
         return (
             f"{describe_disk(given)}\n"
             "The disk is shrunk onto a solid shaft of the same material, which turns with it, stays elastic and is "
-            "also in plane stress. Both were free of stress before assembly. The contact is frictionless and can open.\n"
+            "also in plane stress. Both were free of stress before assembly. The contact is frictionless and can "
+            "open.\n"
             f"The radial (not diametral) interference is {given.radial_interference_um:g} µm.\n"
             f"In a spin test the assembly is taken slowly from rest to an overspeed of {given.overspeed_rpm:g} rpm and "
             "brought back to rest. Afterwards, at rest, the disk is still tight on the shaft."

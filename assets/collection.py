@@ -1,0 +1,101 @@
+"""One collection, read back from its manifests and tables as the records that a benchmark works on."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from assets.freshness import STAGE_NAMES, PartitionState
+from flawline.benchmark import Panel
+from flawline.errors import DamagedData
+from flawline.records import Case, Grade, Item, Json, Judgement, Label, Reply
+from flawline.registry import find_benchmark
+from resources.ledger import Ledger
+from schemas.names import CollectionKey
+from schemas.stored import Header, ItemRecord, Manifest
+
+
+class Collection:
+    def __init__(self, state: PartitionState, key: CollectionKey) -> None:
+        self.state, self.key, self.project = state, key, state.project
+        self.benchmark = find_benchmark(key.benchmark)
+        self._ledger = Ledger(self.project.ledger_folder)
+        self._rows: dict[str, Sequence[Json]] = {}
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        """The whole split's."""
+        return {item.id: item for item in self.project.splits.items(self.key.benchmark, self.key.split)}
+
+    @cached_property
+    def header(self) -> Header:
+        header = self.project.manifests.header(self.key)
+        if header is None or header.dataset_hash != self.state.dataset_hash:
+            raise DamagedData(f"{self.key}: the split that was asked has been removed or replaced. Repeat the run.")
+        return header
+
+    @cached_property
+    def asked(self) -> dict[str, ItemRecord]:
+        manifest = self.project.manifests.load(self.header.key)
+        return manifest.records if manifest else {}
+
+    @cached_property
+    def judging(self) -> Manifest | None:
+        return self.project.manifests.load(self.key, "judging")
+
+    @property
+    def panel(self) -> Panel:
+        """The judges that were asked, whatever is configured now."""
+        panel: Panel = self.judging.header.settings["panel"] if self.judging else {}
+        return panel
+
+    def entries(self, record: ItemRecord) -> list[Json]:
+        """The ledger entries of a record's steps."""
+        return [self._ledger.shard(step.shard).entry(step.entry) for step in record.steps]
+
+    def rows(self, table: str) -> Sequence[Json]:
+        if table not in self._rows:
+            file = self.state.file(table, self.key)
+            self._rows[table] = self.state.tables.read(table, self.key, file).to_dicts() if file else []
+        return self._rows[table]
+
+    def hold(self, table: str, rows: Sequence[Json]) -> None:
+        """Stand in for the stored table with rows that are not committed yet, so that they can be checked."""
+        self._rows[table] = rows
+
+    def cases(self, through: str) -> list[Case]:
+        """With what the stages up to and including `through` have found."""
+        tables = STAGE_NAMES[: STAGE_NAMES.index(through) + 1]
+        cases = {
+            row["item_id"]: Case(
+                self.items[row["item_id"]], Reply(row["status"], row["text"], row["error"], json.loads(row["detail"]))
+            )
+            for row in self.rows("replies")
+        }
+        for table in tables[1:]:
+            if table in _FIELDS:
+                for item_id, rows in _by_item(self.rows(table)).items():
+                    cases[item_id] = replace(cases[item_id], **_FIELDS[table](rows))
+        return list(cases.values())
+
+
+def _by_item(rows: Sequence[Json]) -> Mapping[str, list[Json]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row["item_id"]].append(row)
+    return grouped
+
+
+def _judgement(row: Json) -> Judgement:
+    return Judgement(
+        row["role"], row["judge"], row["verdict"], row["evidence"], row["error"], json.loads(row["detail"])
+    )
+
+
+_FIELDS: dict[str, Callable[[list[Json]], Json]] = {
+    "grades": lambda rows: {"grade": Grade(rows[0]["outcome"], json.loads(rows[0]["detail"]))},
+    "judgements": lambda rows: {"judgements": tuple(map(_judgement, rows))},
+    "results": lambda rows: {"outcome": rows[0]["outcome"]},
+    "labels": lambda rows: {"labels": tuple(Label(row["label"], row["evidence"], row["source"]) for row in rows)},
+}

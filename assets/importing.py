@@ -1,0 +1,63 @@
+"""Stores replies that were collected elsewhere as a collection like any other, in the ledger and a manifest."""
+
+from dataclasses import asdict
+
+from assets.planning import new_header
+from flawline.digests import digest
+from flawline.errors import RefusedInput, name_some
+from flawline.records import UNSCORED_STATUSES, Completion, ImportedCollection, Item
+from resources.ledger import Ledger, shard_name
+from resources.progress import Log
+from resources.project import Project
+from schemas.names import CollectionKey
+from schemas.stored import ItemRecord, Manifest, StepRef
+
+
+def check_import(source: str, imported: ImportedCollection, items: list[Item], split: str) -> None:
+    known = {item.id for item in items}
+    if unknown := [repr(item_id) for item_id in imported.completions if item_id not in known]:
+        raise RefusedInput(
+            f"{source}: the split {split!r} has no item {name_some(unknown)}. Its ids look like {items[0].id!r}."
+        )
+
+
+def store_import(project: Project, key: CollectionKey, imported: ImportedCollection, log: Log) -> None:
+    """Replies to further items are added. Other replies to the same items replace the collection, which is kept."""
+    items, ledger = project.splits.items(key.benchmark, key.split), Ledger(project.ledger_folder)
+    with project.lock(*key.partition):
+        try:
+            new = {
+                item.id: _record(ledger, key, item, imported.completions[item.id])
+                for item in items
+                if item.id in imported.completions
+            }
+        finally:
+            ledger.close()
+        entries = digest([record.steps[0].entry for record in new.values()])
+        header = new_header(project, key, {"model": imported.settings, "first_import": entries})
+        manifest = project.manifests.load(key)
+        scored = {
+            item_id: record
+            for item_id, record in (manifest.records if manifest else {}).items()
+            if record.status not in UNSCORED_STATUSES
+        }
+        differing = [item_id for item_id, record in new.items() if scored.get(item_id, record) != record]
+        if differing:
+            log(f"{key}: {len(differing)} replies differ from an earlier import, which is replaced and kept aside.")
+        if manifest is None or differing or manifest.header.dataset_hash != header.dataset_hash:
+            manifest = Manifest(header=header, records={})
+        absent = "The import holds no reply to this item."
+        manifest.records = {
+            item.id: new.get(item.id) or manifest.records.get(item.id) or ItemRecord(item_id=item.id, error=absent)
+            for item in items
+        }
+        project.manifests.save(manifest, "replies")
+
+
+def _record(ledger: Ledger, key: CollectionKey, item: Item, completion: Completion) -> ItemRecord:
+    name = shard_name(key.benchmark, key.model, key.round)
+    shard, entry_key = ledger.shard(name), digest([key.variant, item.id, item.inputs, asdict(completion)])
+    fields = {"item_id": item.id, "role": "import", "completion": asdict(completion), "is_final": True, "request": {}}
+    entry = next(iter(shard.entries_for(entry_key)), None) or shard.append(entry_key, fields)
+    step = StepRef(name="answer", model=key.model, shard=name, entry=entry["id"])
+    return ItemRecord(item_id=item.id, status=completion.status, is_final=True, error=completion.error, steps=(step,))

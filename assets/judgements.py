@@ -1,0 +1,112 @@
+"""judgements: the opinions of judging models, on the replies that a benchmark wants judged."""
+
+from collections.abc import Sequence
+
+from assets.collection import Collection
+from assets.freshness import PartitionState, stages_before
+from assets.planning import is_settled, judges_of, judging_header, panel_for, selected_collections
+from assets.stage import Stage, total
+from flawline.digests import canonical_json, digest
+from flawline.records import NOT_SCORED, Case, Json, Step
+from resources.calls import Caller, LedgerSession, completion_of
+from resources.event_loop import wait_for, work_through
+from resources.ledger import Ledger
+from resources.manifests import asks_alike
+from resources.progress import Log, progress
+from schemas.names import CollectionKey, Partition
+from schemas.run_options import RunOptions
+from schemas.stored import ItemRecord, Manifest
+from schemas.tables import JUDGEMENTS
+
+_EARLIER = stages_before(JUDGEMENTS.name)
+
+
+def _subject(case: Case) -> str:
+    """A verdict holds only for the reply and the key that it was given."""
+    return digest([case.reply.text, case.item.inputs, case.item.key])
+
+
+def _wanted(collection: Collection) -> list[Case]:
+    cases = collection.cases("grades")
+    return [case for case in cases if case.grade.outcome != NOT_SCORED and collection.benchmark.needs_judging(case)]
+
+
+def is_judging_due(state: PartitionState, key: CollectionKey, ledger: Ledger) -> bool:
+    stored = state.project.manifests.load(key, "judging")
+    if stored is None:
+        return bool(panel_for(state.project, key))
+    return (
+        not asks_alike(stored.header, judging_header(state.project, key))
+        or stored.header.judged_tables != digest(state.digests(key, _EARLIER))
+        or not all(is_settled(state.project, record, ledger) for record in stored.records.values())
+    )
+
+
+def _collect(partition: Partition, options: RunOptions, caller: Caller, log: Log) -> None:
+    project, state = caller.project, PartitionState(caller.project, partition)
+    for key in selected_collections(project, partition, options):
+        if not state.first_problem(key, _EARLIER) and is_judging_due(state, key, caller.ledger):
+            manifest = project.manifests.resume(judging_header(project, key), "judging")
+            manifest.header = manifest.header.model_copy(update={"judged_tables": digest(state.digests(key, _EARLIER))})
+            _judge(Collection(state, key), manifest, caller, log)
+
+
+def _judge(collection: Collection, manifest: Manifest, caller: Caller, log: Log) -> None:
+    key, project, panel = collection.key, collection.project, panel_for(collection.project, collection.key)
+    cases, earlier = _wanted(collection) if panel else [], manifest.records
+    manifest.records = {case.item.id: ItemRecord(item_id=case.item.id, subject=_subject(case)) for case in cases}
+    for item_id, record in earlier.items():
+        if item_id in manifest.records and record.subject == manifest.records[item_id].subject:
+            manifest.records[item_id] = record
+    pending = [case for case in cases if not is_settled(project, manifest.records[case.item.id], caller.ledger)]
+    workers = 2 * max((caller.client(name).model.concurrency for name in judges_of(panel)), default=1)
+    try:
+        with progress(f"judging {key}", len(pending), log) as advance:
+
+            async def judge(case: Case) -> None:
+                session = LedgerSession(caller, key.benchmark, key.round, case.item, "judge", judges_of(panel)[0])
+                await collection.benchmark.judge(case, panel, session)
+                manifest.records[case.item.id] = ItemRecord(
+                    item_id=case.item.id,
+                    status="ok" if session.is_complete else "not_asked",
+                    is_final=session.is_final,
+                    steps=session.steps,
+                    timed_out_after_s=session.timed_out_after_s,
+                    subject=_subject(case),
+                )
+                advance()
+
+            wait_for(work_through(pending, judge, workers))
+    finally:
+        project.manifests.save(manifest, "judging")
+
+
+def _rows(collection: Collection) -> list[Json]:
+    rows: list[Json] = []
+    for case in _wanted(collection) if collection.judging else []:
+        record = collection.judging.records.get(case.item.id) if collection.judging else None
+        # If some judge was never asked, the others' verdicts must not pass for the whole panel's.
+        if record is None or record.subject != _subject(case) or record.status != "ok":
+            continue
+        entries = zip(record.steps, collection.entries(record), strict=True)
+        steps = [Step(step.name, step.model, completion_of(entry)) for step, entry in entries if step.model]
+        cost = total([step.completion.cost_usd for step in steps if step.completion.status != "error"])
+        rows += [
+            vars(judgement)
+            | {"item_id": case.item.id, "detail": canonical_json(judgement.detail), "cost_usd": 0.0 if index else cost}
+            for index, judgement in enumerate(collection.benchmark.read_judgements(case, steps))
+        ]
+    return rows
+
+
+def _summarise(collection: Collection, rows: Sequence[Json]) -> Json:
+    return {"cost_usd": total([row["cost_usd"] for row in rows])}
+
+
+STAGE = Stage(
+    JUDGEMENTS,
+    "The verdicts of the judges in flawline.toml. With none configured, the table is empty.",
+    _rows,
+    _collect,
+    _summarise,
+)

@@ -1,0 +1,56 @@
+"""Each benchmark's two dynamic dimensions: its splits, and its models."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import dagster as dg
+
+from assets.planning import baselines_of
+from assets.warehouse import all_partitions
+from flawline.benchmark import BUILTIN_SPLITS
+from flawline.registry import benchmarks
+from resources.models.catalog import models_to_evaluate
+from resources.project import Project
+from schemas.names import Partition
+
+
+@cache
+def splits_of(benchmark: str) -> dg.DynamicPartitionsDefinition:
+    return dg.DynamicPartitionsDefinition(name=f"{benchmark}_splits")
+
+
+@cache
+def models_by_split(benchmark: str) -> dg.MultiPartitionsDefinition:
+    models = dg.DynamicPartitionsDefinition(name=f"{benchmark}_models")
+    return dg.MultiPartitionsDefinition({"model": models, "split": splits_of(benchmark)})
+
+
+def partition_key(partition: Partition) -> str:
+    return (
+        dg.MultiPartitionKey({"model": partition.model, "split": partition.split})
+        if partition.model
+        else partition.split
+    )
+
+
+def known_partitions(project: Project) -> list[Partition]:
+    """What is stored, what is configured, and what is built in."""
+    offered = [
+        Partition(name, split, model)
+        for name, benchmark in benchmarks().items()
+        for split in BUILTIN_SPLITS
+        for model in (*models_to_evaluate(project.config), *baselines_of(benchmark))
+    ]
+    return [*offered, *all_partitions(project)]
+
+
+def register(instance: dg.DagsterInstance, partitions: Iterable[Partition]) -> None:
+    wanted: dict[str, dict[str, None]] = {}
+    for benchmark, split, model in partitions:
+        wanted.setdefault(f"{benchmark}_splits", {})[split] = None
+        if model:
+            wanted.setdefault(f"{benchmark}_models", {})[model] = None
+    for dimension, names in wanted.items():
+        present = set(instance.get_dynamic_partitions(dimension))
+        if missing := [name for name in names if name not in present]:
+            instance.add_dynamic_partitions(dimension, missing)

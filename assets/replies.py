@@ -1,0 +1,113 @@
+"""replies: ask the model, through the ledger."""
+
+from collections.abc import Sequence
+
+from assets.collection import Collection
+from assets.planning import Plan, plan_asking
+from assets.stage import Stage, total
+from flawline.digests import canonical_json
+from flawline.prompts import as_plain_text
+from flawline.records import Item, Json
+from flawline.registry import find_benchmark
+from resources.calls import Caller, LedgerSession, completion_of
+from resources.event_loop import wait_for, work_through
+from resources.models.catalog import is_model
+from resources.progress import Log, progress
+from schemas.names import BASELINE_PREFIX, Partition
+from schemas.run_options import RunOptions
+from schemas.stored import ItemRecord
+from schemas.tables import REPLIES
+
+_BASELINE_WORKERS = 2
+_UNBILLED = ("error", "too_long")
+
+
+def _collect(partition: Partition, options: RunOptions, caller: Caller, log: Log) -> None:
+    plans = plan_asking(caller.project, partition, options, caller.ledger)
+    # Saved first, so that after a crash the collection is known, and known to be unfinished.
+    for plan in plans:
+        caller.project.manifests.save(plan.manifest, "replies")
+    try:
+        ask_plans(plans, caller, log)
+    finally:
+        for plan in plans:
+            caller.project.manifests.save(plan.manifest, "replies")
+
+
+def ask_plans(plans: Sequence[Plan], caller: Caller, log: Log) -> None:
+    """Fills in the plans' records. Collections take turns, so that a provider's drift favours none of them."""
+    turns = [(turn, plan, item) for plan in plans for turn, item in enumerate(plan.pending)]
+    if not turns:
+        return
+    partition = plans[0].key.partition
+    # More items are under way than calls, so that a slot never waits for an item's other work.
+    workers = 2 * caller.client(partition.model).model.concurrency if is_model(partition.model) else _BASELINE_WORKERS
+    with progress(str(partition), len(turns), log) as advance:
+
+        async def ask(job: tuple[int, Plan, Item]) -> None:
+            _, plan, item = job
+            plan.manifest.records[item.id] = await _ask(plan, item, caller)
+            advance()
+
+        wait_for(work_through(sorted(turns, key=lambda turn: turn[0]), ask, workers))
+
+
+async def _ask(plan: Plan, item: Item, caller: Caller) -> ItemRecord:
+    key, benchmark = plan.key, find_benchmark(plan.key.benchmark)
+    session = LedgerSession(caller, key.benchmark, key.round, item, "answer", key.model, plan.variant.params)
+    answer = (
+        benchmark.ask if is_model(key.model) else benchmark.baselines[key.model.removeprefix(BASELINE_PREFIX)].answer
+    )
+    reply = await answer(item.inputs, plan.variant, session)
+    return ItemRecord(
+        item_id=item.id,
+        status=reply.status,
+        is_final=session.is_final and reply.status not in ("error", "not_asked"),
+        error=reply.error,
+        steps=session.steps,
+        text=None if reply.text == session.last_text else reply.text,
+        detail=reply.detail,
+        timed_out_after_s=session.timed_out_after_s,
+    )
+
+
+def _rows(collection: Collection) -> list[Json]:
+    return [_row(collection, record) for record in collection.asked.values()]
+
+
+def _row(collection: Collection, record: ItemRecord) -> Json:
+    calls = [entry for entry in collection.entries(record) if "completion" in entry]
+    completions = [completion_of(entry) for entry in calls]
+    last = completions[-1] if completions else None
+    billed = [completion for completion in completions if completion.status not in _UNBILLED]
+    usage = {
+        name: total([getattr(completion, name) for completion in billed]) if billed else None
+        for name in ("cost_usd", "latency_s", "input_tokens", "output_tokens")
+    }
+    messages = calls[0]["request"].get("messages") if calls else None
+    return usage | {
+        "item_id": record.item_id,
+        "status": record.status,
+        "text": record.text if record.text is not None else last.text if last else "",
+        "cost_usd": 0.0 if collection.key.model.startswith(BASELINE_PREFIX) else usage["cost_usd"],
+        "calls": len(calls),
+        "error": record.error,
+        "prompt": as_plain_text(messages) if messages else None,
+        "reasoning": last.reasoning if last else None,
+        "model_version": last.model_version if last else None,
+        "asked_at": calls[-1]["at"] if messages else None,
+        "detail": canonical_json(record.detail),
+    }
+
+
+def _summarise(collection: Collection, rows: Sequence[Json]) -> Json:
+    return {"cost_usd": total([row["cost_usd"] for row in rows if row["status"] not in (*_UNBILLED, "not_asked")])}
+
+
+STAGE = Stage(
+    REPLIES,
+    "The model's reply to each item, with its cost. A call that the ledger holds is never made again.",
+    _rows,
+    _collect,
+    _summarise,
+)

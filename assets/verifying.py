@@ -1,0 +1,90 @@
+"""Rebuilds every table aside, from stored data alone, and compares it with what is there. It repairs nothing."""
+
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import duckdb
+
+from assets import items
+from assets.collection import Collection
+from assets.freshness import PartitionState
+from assets.stage import Stage, build_table
+from assets.stages import STAGES
+from assets.warehouse import all_partitions, gather, present_stamp
+from flawline.errors import DamagedData
+from resources.project import Project
+from resources.table_store import TableStore, Update, content_digest
+from resources.warehouse import attach, build_warehouse, read_stamp, reading
+from schemas.names import CollectionKey
+from schemas.tables import TABLES
+
+
+@dataclass
+class Verification:
+    tables: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def verify(project: Project) -> Verification:
+    result = Verification()
+    with tempfile.TemporaryDirectory() as folder:
+        rebuilt = TableStore(Path(folder, "tables"))
+        for partition in all_partitions(project):
+            with project.lock(*partition):
+                stored = PartitionState(project, partition)
+                for key in stored.keys:
+                    _verify_collection(stored, rebuilt, key, result)
+        if not result.problems:
+            result.problems += _verify_warehouse(project, rebuilt, Path(folder, "rebuilt.duckdb"))
+    return result
+
+
+def _verify_collection(stored: PartitionState, rebuilt: TableStore, key: CollectionKey, result: Verification) -> None:
+    for stage in STAGES if key.model else (items.STAGE,):
+        update = build_table(stage, Collection(PartitionState(stored.project, key.partition, rebuilt), key))
+        rebuilt.commit(stage.name, key.partition, [update])
+        result.tables += 1
+        if problem := _difference(stage, stored, update):
+            result.problems.append(f"{key}, {stage.name}: {problem}")
+        if update.frame is None:
+            return
+
+
+def _difference(stage: Stage, stored: PartitionState, update: Update) -> str | None:
+    if update.frame is None:
+        return f"it cannot be rebuilt. {next(check.finding.message for check in update.checks if check.is_error)}"
+    file = stored.file(stage.name, update.key)
+    if file is None:
+        return "it has not been built. `flawline report` builds it."
+    try:
+        found = content_digest(stored.tables.read(stage.name, update.key, file))
+    except DamagedData as error:
+        return str(error)
+    if found == file.digest == content_digest(update.frame):
+        return None
+    cause = "is outdated" if file.inputs != update.inputs else "differs from its rebuild"
+    return f"{stored.tables.path(stage.name, update.key, file)} {cause}. `flawline report` builds it again."
+
+
+def _verify_warehouse(project: Project, rebuilt: TableStore, path: Path) -> list[str]:
+    stamp, present = read_stamp(project.warehouse), present_stamp(project)
+    # One that is missing or behind the tables is replaced before it is next used.
+    if not project.warehouse.exists() or (stamp and stamp.tables != present.tables):
+        return []
+    remedy = "`flawline report` builds it again."
+    build_warehouse(path, gather(project, rebuilt), present)
+    try:
+        with reading(project.warehouse) as connection:
+            attach(connection, path, "rebuilt")
+            differing = [name for name in TABLES if _differs(connection, name)]
+    except duckdb.Error as error:
+        return [f"{project.warehouse}: it cannot be read ({str(error).splitlines()[0]}). {remedy}"]
+    return [f"{project.warehouse}: the table {name} differs from its rebuild. {remedy}" for name in differing]
+
+
+def _differs(connection: duckdb.DuckDBPyConnection, table: str) -> bool:
+    columns = ", ".join(f'"{name}"' for name in TABLES[table].columns)
+    ours, theirs = (f"SELECT {columns} FROM {database}.{table}" for database in ("flawline", "rebuilt"))
+    query = f"({ours} EXCEPT ALL {theirs}) UNION ALL ({theirs} EXCEPT ALL {ours}) LIMIT 1"
+    return connection.execute(query).fetchone() is not None

@@ -1,0 +1,97 @@
+"""warehouse: all partitions' tables in one DuckDB file, with each score marked as current or stale."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from pathlib import Path
+
+from assets.freshness import STAGE_NAMES, PartitionState, code_version
+from assets.planning import changed_settings, judging_settings
+from flawline.digests import canonical_json, digest
+from flawline.records import Json
+from flawline.registry import benchmarks
+from resources.project import Project
+from resources.table_store import TableStore
+from resources.warehouse import Contents, Stamp, build_warehouse, read_stamp
+from schemas.names import CollectionKey, Partition
+from schemas.stored import Header
+from schemas.tables import CHECKS, COLLECTIONS
+
+
+def all_partitions(project: Project) -> list[Partition]:
+    """Every split, then every model on one, of the benchmarks that are installed."""
+    splits = [Partition(name, split.split) for name in benchmarks() for split in project.splits.all(name)]
+    asked = dict.fromkeys(key.partition for key in project.manifests.collections() if key.benchmark in benchmarks())
+    return [*splits, *asked]
+
+
+def present_stamp(project: Project) -> Stamp:
+    """Quick, because `sql` asks before every query: files are told apart by their size and time."""
+
+    def versions(*patterns: str) -> list[object]:
+        paths = sorted(path for pattern in patterns for path in project.data.glob(pattern))
+        return [_version(path, project.data) for path in paths]
+
+    settings = {
+        name: [[asdict(variant) for variant in project.variants(benchmark).values()], dict(benchmark.judge_templates)]
+        for name, benchmark in benchmarks().items()
+    }
+    stored = versions("tables/**/*.parquet", "collections/*/*/*/*/*/*.jsonl", "splits/*/*/manifest.json")
+    state = [code_version(), project.config.model_dump(mode="json"), settings, stored]
+    return Stamp(tables=digest(versions("tables/**/current.json")), state=digest(state))
+
+
+def _version(path: Path, root: Path) -> object:
+    try:
+        return [str(path.relative_to(root)), path.stat().st_size, path.stat().st_mtime_ns]
+    except FileNotFoundError:  # Swept away meanwhile.
+        return None
+
+
+def is_warehouse_current(project: Project) -> bool:
+    return read_stamp(project.warehouse) == present_stamp(project)
+
+
+def refresh_warehouse(project: Project) -> None:
+    with project.lock("warehouse"):
+        # Taken first, so that a change made during the build shows as one.
+        stamp = present_stamp(project)
+        build_warehouse(project.warehouse, gather(project, project.tables), stamp)
+
+
+def gather(project: Project, tables: TableStore) -> Contents:
+    files: dict[str, list[Path]] = defaultdict(list)
+    stale: list[Json] = []
+    checks: list[Json] = []
+    logbook: list[Json] = []
+    for partition in all_partitions(project):
+        state = PartitionState(project, partition, tables)
+        for key in state.keys:
+            for table in STAGE_NAMES if key.model else ["items"]:
+                entry = state.entry(table, key)
+                if entry.file and tables.is_intact(table, key, entry.file):
+                    files[table].append(tables.path(table, key, entry.file))
+                place = {name: value or None for name, value in key._asdict().items()} | {"stage": table}
+                checks += [place | {"name": c.name, "severity": c.severity} | asdict(c.finding) for c in entry.checks]
+            if header := key.model and project.manifests.header(key):
+                stale += _stale_scores(state, header)
+                logbook += [_logged(header, False), *(_logged(old, True) for old in project.manifests.superseded(key))]
+    return Contents(files, stale, [(COLLECTIONS, logbook), (CHECKS, checks)])
+
+
+def _stale_scores(state: PartitionState, header: Header) -> list[Json]:
+    key = header.key
+    reason = changed_settings(state.project, header) or state.first_problem(key)
+    judged_reason = reason or _changed_judges(state.project, key)
+    reasons = {m.name: judged_reason if m.is_judged else reason for m in benchmarks()[key.benchmark].metrics}
+    return [key._asdict() | {"metric": metric, "stale_reason": why} for metric, why in reasons.items() if why]
+
+
+def _changed_judges(project: Project, key: CollectionKey) -> str | None:
+    header, present = project.manifests.header(key, "judging"), judging_settings(project, key)
+    is_unchanged = header.fingerprint == digest(present) if header else not present["panel"]
+    return None if is_unchanged else "the judges or their prompts have changed since it was judged"
+
+
+def _logged(header: Header, is_superseded: bool) -> Json:
+    shown = header.model_dump(include={"fingerprint", "dataset_hash", "started_at", "items"})
+    return header.key._asdict() | shown | {"settings": canonical_json(header.settings), "is_superseded": is_superseded}

@@ -1,0 +1,3 @@
+# Read by a plain `dagster dev` in this folder.
+telemetry:
+  enabled: false

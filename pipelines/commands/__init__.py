@@ -1,0 +1,1 @@
+"""What each command does. Those that return a number return the exit status."""

@@ -1,0 +1,61 @@
+"""`flawline import`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from assets.freshness import PartitionState
+from assets.importing import check_import, store_import
+from assets.planning import baselines_of
+from flawline.benchmark import BUILTIN_SPLITS
+from flawline.errors import RefusedInput, name_some
+from flawline.records import ImportedCollection
+from flawline.registry import find_benchmark
+from pipelines.commands.run import Work, evaluate
+from pipelines.launcher import Launcher
+from pipelines.terminal import say
+from resources.project import Project
+from schemas.names import IMPORT_PREFIX, Partition, check_name
+from schemas.run_options import FreezeOptions, RunOptions
+
+
+def import_replies(name: str, path: Path, split_name: str, model: str | None, is_offline: bool) -> int:
+    project, benchmark = Project.from_environment(), find_benchmark(name)
+    split = Partition(name, check_name("split", split_name))
+    project.variants(benchmark)  # Bad settings are refused before anything is stored.
+    found = benchmark.read_replies(path)
+    collections = {
+        Partition(name, split_name, check_name("model", IMPORT_PREFIX + each.model)).collection(
+            each.variant, check_name("round", each.round)
+        ): each
+        for each in _named(found.collections, model, path)
+    }
+    for note in found.notes:
+        say(note)
+    if not found.has_items and split_name not in BUILTIN_SPLITS:
+        project.splits.manifest(name, split_name)
+    with Launcher(project) as launcher:
+        if found.has_items or not PartitionState(project, split).is_current():
+            source = str(path.resolve()) if found.has_items else None
+            if not launcher.freeze(split, FreezeOptions(path=source)):
+                return 1
+        for each in collections.values():
+            check_import(str(path), each, project.splits.items(name, split_name), split_name)
+        for key, each in collections.items():
+            store_import(project, key, each, say)
+        work: Work = {key.partition: RunOptions(offline=is_offline) for key in collections}
+        floors = RunOptions(variants=list(dict.fromkeys(key.variant for key in collections)))
+        work |= {Partition(name, split_name, baseline): floors for baseline in baselines_of(benchmark)}
+        return evaluate(project, launcher, work)
+
+
+def _named(collections: Sequence[ImportedCollection], model: str | None, path: Path) -> list[ImportedCollection]:
+    """`--model` names the one model that the path holds, or picks among several."""
+    if model is None:
+        return list(collections)
+    model, models = model.removeprefix(IMPORT_PREFIX), dict.fromkeys(each.model for each in collections)
+    if len(models) == 1:
+        return [replace(each, model=check_name("model", model)) for each in collections]
+    if model not in models:
+        raise RefusedInput(f"{path} holds several models, and --model must be one of them: {name_some(models, 20)}.")
+    return [each for each in collections if each.model == model]

@@ -1,0 +1,99 @@
+"""`flawline run`."""
+
+import uuid
+from collections.abc import Sequence
+
+from assets.freshness import PartitionState
+from assets.planning import baselines_of, check_partition, selected_collections
+from assets.readiness import check_ready, estimate, has_work
+from flawline.benchmark import BUILTIN_SPLITS, Benchmark
+from flawline.errors import RefusedInput, suggest
+from flawline.registry import benchmarks, find_benchmark
+from pipelines.commands.publish import publish
+from pipelines.commands.summary import summarise
+from pipelines.launcher import Launcher
+from pipelines.terminal import say
+from resources.models.catalog import LOCAL, is_model, models_to_evaluate
+from resources.project import Project
+from schemas.names import BASELINE_PREFIX, Partition, check_name
+from schemas.run_options import FreezeOptions, RunOptions
+
+Work = dict[Partition, RunOptions]
+
+
+def run_evaluations(names: Sequence[str], models: Sequence[str], split: str, options: RunOptions) -> int:
+    project = Project.from_environment()
+    options.check()
+    if options.budget_usd is not None:
+        options = options.model_copy(update={"budget_name": uuid.uuid4().hex})
+    models = [check_name("model", model) for model in models or models_to_evaluate(project.config)]
+    work = _work(project, _benchmarks(project, names, check_name("split", split), options), models, split, options)
+    if LOCAL in models and LOCAL not in project.config.models:
+        say("The embedded model, local, is there to show the path. It is too small to score.")
+    with Launcher(project) as launcher:
+        for items in dict.fromkeys(Partition(*partition[:2]) for partition in work):
+            if not PartitionState(project, items).is_current() and not launcher.freeze(items, FreezeOptions()):
+                return 1
+        if options.dry_run:
+            _print_estimates(project, work)
+            return 0
+        return evaluate(project, launcher, work)
+
+
+def evaluate(project: Project, launcher: Launcher, work: Work) -> int:
+    due = {partition: options for partition, options in work.items() if has_work(project, partition, options)}
+    for partition, options in due.items():
+        check_ready(project, partition, options)
+    succeeded = []
+    for partition, options in due.items():
+        say(f"Evaluating {partition}")
+        succeeded.append(launcher.evaluate(partition, options))
+    succeeded.append(publish(project, launcher))
+    keys = [key for partition, options in work.items() for key in selected_collections(project, partition, options)]
+    is_complete = summarise(project, keys)
+    print(f"Report: {project.report}")
+    return 0 if is_complete and all(succeeded) else 1
+
+
+def _benchmarks(project: Project, names: Sequence[str], split: str, options: RunOptions) -> list[Benchmark]:
+    """Unless they are named, benchmarks that lack the split or the variants are passed over."""
+    chosen = [find_benchmark(name) for name in dict.fromkeys(names or benchmarks())]
+    known_variants = {name for benchmark in chosen for name in project.variants(benchmark)}
+    for variant in options.variants:
+        if variant not in known_variants:
+            raise RefusedInput(f"There is no variant {variant!r}.{suggest(variant, known_variants)}")
+    if options.variants and not names:
+        chosen = [benchmark for benchmark in chosen if project.variants(benchmark).keys() & set(options.variants)]
+    if split not in BUILTIN_SPLITS:
+        chosen = chosen if names else [each for each in chosen if project.splits.find(each.name, split)] or chosen
+        for benchmark in chosen:
+            project.splits.manifest(benchmark.name, split)
+    return chosen
+
+
+def _work(project: Project, chosen: list[Benchmark], models: list[str], split: str, options: RunOptions) -> Work:
+    work = {}
+    for benchmark in chosen:
+        own = [variant for variant in options.variants if variant in project.variants(benchmark)]
+        own_options = options.model_copy(update={"variants": own or [benchmark.variants[0].name]})
+        for model in (*models, *baselines_of(benchmark)):
+            if model != "baselines" and (len(chosen) == 1 or not _is_anothers(project, benchmark, split, model)):
+                check_partition(project, Partition(benchmark.name, split, model))
+                work[Partition(benchmark.name, split, model)] = own_options
+    for model in set(models) - {"baselines", *(partition.model for partition in work)}:
+        check_partition(project, Partition(chosen[0].name, split, model))
+    return work
+
+
+def _is_anothers(project: Project, benchmark: Benchmark, split: str, model: str) -> bool:
+    """A baseline or an import belongs to one benchmark."""
+    if model.startswith(BASELINE_PREFIX):
+        return model not in baselines_of(benchmark)
+    return not is_model(model) and not project.manifests.collections(Partition(benchmark.name, split, model))
+
+
+def _print_estimates(project: Project, work: Work) -> None:
+    for partition, options in work.items():
+        if is_model(partition.model):
+            print(f"{partition}: {estimate(project, partition, options)}.")
+    print("Nothing was called. Later steps of a strategy, and judges, depend on the replies and are not counted.")

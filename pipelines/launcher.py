@@ -1,0 +1,115 @@
+"""Runs the jobs in this process, on the instance that the UI shows."""
+
+import logging
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from flawline.errors import RefusedInput
+from pipelines.instance import dagster_home
+from pipelines.terminal import say
+from resources.project import Project
+from schemas.names import Partition
+from schemas.run_options import FreezeOptions, RunOptions
+
+if TYPE_CHECKING:
+    import dagster as dg
+
+
+class _ToTerminal(logging.Handler):
+    """Dagster's own events stay in the instance. What our assets log is meant for the user."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if getattr(record, "dagster_event", None) is None:
+            say(getattr(record, "dagster_meta", {}).get("orig_message") or record.getMessage())
+
+
+class Launcher:
+    """Dagster is imported when the first job is run, which a command with nothing to do never reaches."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._instance: dg.DagsterInstance | None = None
+        self._definitions: Any = None
+        self._jobs: dict[str, Any] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if self._instance:
+            self._instance.dispose()
+
+    @property
+    def instance(self) -> "dg.DagsterInstance":
+        if self._instance is None:
+            import dagster as dg
+
+            # Two processes that both create the instance's databases trip over each other.
+            with self._project.lock("instance"):
+                self._instance = dg.DagsterInstance.from_config(str(dagster_home(self._project)))
+        return self._instance
+
+    def freeze(self, split: Partition, options: FreezeOptions) -> bool:
+        try:
+            return self._run_partition(split, {"freeze": options.model_dump(exclude_none=True)})
+        finally:
+            if not self._project.splits.find(split.benchmark, split.split):
+                self.instance.delete_dynamic_partition(f"{split.benchmark}_splits", split.split)
+
+    def evaluate(self, partition: Partition, options: RunOptions) -> bool:
+        return self._run_partition(partition, {"options": options.model_dump(exclude_defaults=True)})
+
+    def publish(self) -> bool:
+        from pipelines.jobs import PUBLISH
+
+        return self._run(PUBLISH, None, {})
+
+    def _run_partition(self, partition: Partition, options: dict[str, Any]) -> bool:
+        from assets.partitions import partition_key, register
+        from pipelines.jobs import job_name
+
+        with self._project.lock("instance-partitions"):
+            register(self.instance, [partition])
+        return self._run(job_name(partition), partition_key(partition), options)
+
+    def _run(self, job: str, partition_key: str | None, options: dict[str, Any]) -> bool:
+        """False if a check stopped the run. Refused input and unexpected errors are raised."""
+        import dagster as dg
+
+        config = {
+            "resources": {name: {"config": values} for name, values in options.items()},
+            "loggers": {"console": {}},
+        }
+        try:
+            self._job(job).execute_in_process(config, self.instance, partition_key)
+        except dg.DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None
+        except Exception as error:
+            cause: BaseException | None = error
+            while cause is not None:
+                if isinstance(cause, RefusedInput | OSError):
+                    raise cause from None
+                cause = cause.__cause__
+            if not isinstance(error, dg.Failure):
+                raise
+            say(f"Stopped: {error.description}")
+            return False
+        return True
+
+    def _job(self, name: str) -> Any:
+        import dagster as dg
+
+        from pipelines.wiring import definitions_of
+
+        @dg.logger
+        def console(context: dg.InitLoggerContext) -> logging.Logger:
+            logger = logging.Logger("flawline", logging.INFO)
+            logger.addHandler(_ToTerminal())
+            return logger
+
+        if self._definitions is None:
+            quiet = dg.Definitions(loggers={"console": console})
+            self._definitions = dg.Definitions.merge(definitions_of(self._project), quiet)
+        if name not in self._jobs:
+            self._jobs[name] = self._definitions.resolve_job_def(name)
+        return self._jobs[name]

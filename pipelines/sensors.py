@@ -1,0 +1,62 @@
+"""Keeps the UI in step with the project. It never calls a model."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import dagster as dg
+
+from assets.partitions import known_partitions, partition_key, register
+from assets.planning import baselines_of
+from assets.report import is_report_current
+from assets.warehouse import is_warehouse_current, present_stamp
+from flawline.digests import digest
+from flawline.errors import RefusedInput
+from flawline.registry import benchmarks
+from pipelines.jobs import PUBLISH, job_name
+from resources.dagster_resources import ProjectResource
+from resources.models.catalog import is_model
+from resources.project import Project
+
+_UNDER_WAY = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
+
+
+def upkeep_sensor(jobs: Sequence[Any]) -> dg.SensorDefinition:
+    @dg.sensor(jobs=jobs, minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
+    def upkeep(context: dg.SensorEvaluationContext, project: ProjectResource) -> list[dg.RunRequest] | dg.SkipReason:
+        """Adds partitions for new models and splits, runs the baselines beside each model, and refreshes the report."""
+        opened = project.open()
+        try:
+            register(context.instance, known_partitions(opened))
+            requests = [*_missing_baselines(opened), *_publishing(opened, context.instance)]
+        except RefusedInput as error:
+            return dg.SkipReason(str(error))
+        return requests or dg.SkipReason("Everything is up to date, or waits for a run.")
+
+    return upkeep
+
+
+def _missing_baselines(project: Project) -> Iterator[dg.RunRequest]:
+    asked = {key: header.items for key in project.manifests.collections() if (header := project.manifests.header(key))}
+    wanted: dict[Any, int] = {}
+    for key, items in asked.items():
+        benchmark = benchmarks().get(key.benchmark)
+        if benchmark and is_model(key.model) and key.variant in project.variants(benchmark):
+            for baseline in baselines_of(benchmark):
+                floor = key._replace(model=baseline)
+                wanted[floor] = max(wanted.get(floor, 0), items)
+    for key, items in wanted.items():
+        if asked.get(key, 0) < items:
+            options = {"variants": [key.variant], "round": key.round, "limit": items}
+            yield dg.RunRequest(
+                run_key=digest([key, items]),
+                job_name=job_name(key.partition),
+                partition_key=partition_key(key.partition),
+                run_config={"resources": {"options": {"config": options}}},
+            )
+
+
+def _publishing(project: Project, instance: dg.DagsterInstance) -> Iterator[dg.RunRequest]:
+    if not project.manifests.collections() or (is_warehouse_current(project) and is_report_current(project)):
+        return
+    if not instance.get_runs_count(dg.RunsFilter(job_name=PUBLISH, statuses=_UNDER_WAY)):
+        yield dg.RunRequest(run_key=digest(vars(present_stamp(project))), job_name=PUBLISH)

@@ -1,0 +1,34 @@
+"""Assets, jobs, sensors and resources, put together for one project."""
+
+import warnings
+
+import dagster as dg
+
+from assets.factory import benchmark_assets, publishing_assets
+from flawline.registry import benchmarks
+from pipelines.jobs import all_jobs
+from pipelines.sensors import upkeep_sensor
+from resources.dagster_resources import FreezeOptionsResource, ProjectResource, RunOptionsResource, TableIOManager
+from resources.project import Project
+
+# Partitioned checks and some metadata are previews in the pinned release. Users can do nothing about that.
+warnings.filterwarnings("ignore", category=dg.PreviewWarning)
+warnings.filterwarnings("ignore", category=dg.BetaWarning)
+
+
+def definitions_of(project: Project) -> dg.Definitions:
+    folders = ProjectResource(folder=str(project.folder), data=str(project.data))
+    jobs = all_jobs()
+    return dg.Definitions(
+        assets=[*(asset for each in benchmarks().values() for asset in benchmark_assets(each)), *publishing_assets()],
+        jobs=jobs,
+        sensors=[upkeep_sensor(jobs)],
+        resources={
+            "project": folders,
+            "options": RunOptionsResource(),
+            "freeze": FreezeOptionsResource(),
+            "tables": TableIOManager(project=folders),
+        },
+        # A process for each step would pay the heavy imports again and again, and could not hold a partition's lock.
+        executor=dg.in_process_executor,
+    )

@@ -1,0 +1,168 @@
+"""Calls through the ledger: replayed if they are there, and written there as soon as they return if not."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from types import TracebackType
+from typing import Literal, Self
+
+from flawline.digests import digest
+from flawline.records import Completion, Item, Json, Message
+from resources.ledger import Ledger, Shard, shard_name
+from resources.models.budget import Budget
+from resources.models.catalog import Model, find_model
+from resources.models.client import Client, backend_of
+from resources.models.secrets import public_params
+from resources.project import Project
+from schemas.stored import StepRef
+
+Role = Literal["answer", "judge", "freeze", "audit"]
+OFFLINE = "The ledger holds no reply, and the run is offline."
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A call that an offline run would have made."""
+
+    model: Model
+    messages: Sequence[Message]
+    params: Json
+
+
+def completion_of(entry: Json) -> Completion:
+    return Completion(**entry["completion"])
+
+
+class Caller:
+    """All the calls of one stage of one run."""
+
+    def __init__(self, project: Project, *, is_offline: bool = False, budget: Budget | None = None) -> None:
+        self.project, self.is_offline, self._budget = project, is_offline, budget
+        self.ledger = Ledger(project.ledger_folder)
+        self.on_wanted: Callable[[Wanted], None] = lambda wanted: None
+        self.calls_made = 0
+        self._clients: dict[str, Client] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.ledger.close()
+
+    def client(self, name: str) -> Client:
+        if name not in self._clients:
+            model = find_model(self.project.config, name)
+            self._clients[name] = Client(model, backend_of(model, self.project), self._budget)
+        return self._clients[name]
+
+    def stop_reasons(self) -> dict[str, str]:
+        return {name: client.stop_reason for name, client in self._clients.items() if client.stop_reason}
+
+
+@dataclass
+class LedgerSession:
+    """The `Session` of one item, which notes the steps that it takes.
+
+    `params` are the variant's, and apply to the model under test alone.
+    """
+
+    caller: Caller
+    benchmark: str
+    round: str
+    item: Item
+    role: Role
+    model: str
+    params: Json = field(default_factory=dict)
+    is_final: bool = True
+    timed_out_after_s: float | None = None
+    last_text: str = ""
+    _steps: list[StepRef | None] = field(default_factory=list)
+    _last_call: int = -1
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every step that was begun was also taken."""
+        return None not in self._steps
+
+    @property
+    def steps(self) -> tuple[StepRef, ...]:
+        """In the order in which they were begun, which does not depend on how long each took."""
+        return tuple(step for step in self._steps if step)
+
+    async def call(
+        self, messages: Sequence[Message], *, step: str = "answer", model: str | None = None, params: Json | None = None
+    ) -> Completion:
+        place = self._begin_step()
+        client = self.caller.client(model or self.model)
+        sent_params = (self.params if model in (None, self.model) else {}) | (params or {})
+        source: Json = client.model.identity | {"endpoint": client.model.endpoint_from_environment}
+        request = source | {"params": source.get("params", {}) | public_params(sent_params), "messages": list(messages)}
+        # The shard leaves out the parameters, which reach a request by more than one way.
+        shard = shard_name(self.benchmark, digest(source | {"params": None})[:16], self.round)
+        key, entries = self._key(step, request), self.caller.ledger.shard(shard)
+
+        entry = _reusable(entries, key, client.model)
+        if entry is None and self.caller.is_offline:
+            self.caller.on_wanted(Wanted(client.model, messages, client.model.settings.params | sent_params))
+            self.is_final = False
+            entry = next(reversed(entries.entries_for(key)), None)
+            if entry is None:
+                return Completion("not_asked", error=OFFLINE)
+        if entry is None:
+            async with entries.claim(key):
+                entry = _reusable(entries, key, client.model)
+                if entry is None:
+                    answered = await client.complete(messages, sent_params)
+                    if answered.completion.status == "not_asked":
+                        self.is_final = False
+                        return answered.completion
+                    outcome = {
+                        "completion": asdict(answered.completion),
+                        "is_final": answered.is_final,
+                        "timeout_s": client.model.settings.timeout_s,
+                    }
+                    self.caller.calls_made += 1
+                    entry = await self._append(entries, key, step, request, outcome)
+
+        completion = completion_of(entry)
+        self._steps[place] = StepRef(name=step, model=client.model.name, shard=shard, entry=entry["id"])
+        self.is_final &= entry["is_final"]
+        if completion.status == "timed_out":
+            self.timed_out_after_s = entry["timeout_s"]
+        if place > self._last_call:
+            self._last_call, self.last_text = place, completion.text
+        return completion
+
+    async def record(self, step: str, request: Json, produce: Callable[[], Awaitable[Json]]) -> Json:
+        place, key = self._begin_step(), self._key(step, request)
+        shard = shard_name(self.benchmark, "recorded", self.round)
+        entries = self.caller.ledger.shard(shard)
+        if not entries.entries_for(key):
+            async with entries.claim(key):
+                if not entries.entries_for(key):
+                    await self._append(entries, key, step, request, {"result": await produce()})
+        entry = entries.entries_for(key)[0]
+        self._steps[place] = StepRef(name=step, model="", shard=shard, entry=entry["id"])
+        result: Json = entry["result"]
+        return result
+
+    def _begin_step(self) -> int:
+        self._steps.append(None)
+        return len(self._steps) - 1
+
+    def _key(self, step: str, request: Json) -> str:
+        """The answer key is left out, so that correcting it buys nothing again."""
+        return digest([request, self.item.id, self.item.inputs, self.role, step, self.round])
+
+    async def _append(self, entries: Shard, key: str, step: str, request: Json, outcome: Json) -> Json:
+        place = {"item_id": self.item.id, "role": self.role, "step": step, "round": self.round}
+        entry = entries.append(key, place | outcome | {"request": request})
+        await asyncio.to_thread(entries.flush)
+        return entry
+
+
+def _reusable(entries: Shard, key: str, model: Model) -> Json | None:
+    """A reply stands for good. A time-out stands until the model is given longer."""
+    final = [entry for entry in entries.entries_for(key) if entry["is_final"]]
+    replies = [entry for entry in final if entry["completion"]["status"] != "timed_out"]
+    return next(iter(replies or [entry for entry in final if entry["timeout_s"] >= model.settings.timeout_s]), None)

@@ -1,0 +1,70 @@
+"""The project, the run's options and the table store, as Dagster sees them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Self
+
+import dagster as dg
+from pydantic import PrivateAttr
+
+from resources.progress import Log
+from resources.project import Project
+from resources.table_store import Update
+from schemas.names import Partition
+from schemas.run_options import FreezeOptions, RunOptions
+
+
+class RunOptionsResource(dg.ConfigurableResource, RunOptions):
+    """With none set, a run finishes the partition's collections, or else starts the first variant, round 1."""
+
+
+class FreezeOptionsResource(dg.ConfigurableResource, FreezeOptions):
+    """With none set, a built-in split is generated and any other must be frozen already."""
+
+
+class ProjectResource(dg.ConfigurableResource):
+    """The folder with flawline.toml, and the folder of its data. Settings are read afresh for each run."""
+
+    folder: str
+    data: str
+
+    _project: Project = PrivateAttr()
+    _locks: ExitStack = PrivateAttr()
+    _held: set[Partition] = PrivateAttr()
+
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
+        self._project, self._held = Project(Path(self.folder), Path(self.data)), set()
+        with ExitStack() as self._locks:
+            yield self
+
+    def open(self) -> Project:
+        return self._project
+
+    def hold(self, partition: Partition, log: Log) -> Project:
+        """The project, with the partition locked until the run ends."""
+        if partition not in self._held:
+            waiting = f"Waiting for another run of {partition} to end."
+            self._locks.enter_context(self._project.lock(*partition, on_wait=lambda: log(waiting)))
+            self._held.add(partition)
+        return self._project
+
+
+def partition_of(benchmark: str, key: str) -> Partition:
+    """Dagster joins the dimensions in the order of their names: model, then split."""
+    model, _, split = key.rpartition("|")
+    return Partition(benchmark, split, model)
+
+
+class TableIOManager(dg.ConfigurableIOManager):
+    """Commits the parts of a table that changed. A later stage is handed the partition, and reads what it needs."""
+
+    project: dg.ResourceDependency[ProjectResource]
+
+    def handle_output(self, context: dg.OutputContext, obj: Sequence[Update]) -> None:
+        benchmark, table = context.asset_key.path
+        self.project.open().tables.commit(table, partition_of(benchmark, context.partition_key), obj)
+
+    def load_input(self, context: dg.InputContext) -> Partition:
+        return partition_of(context.asset_key.path[0], context.partition_key)

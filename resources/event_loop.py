@@ -1,0 +1,60 @@
+"""One event loop for the process, on a thread of its own.
+
+LiteLLM keeps its connections per loop, and Ctrl-C must reach the main thread and not some task.
+"""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from functools import cache
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+Job = TypeVar("Job")
+_CANCELLING_S = 10
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="flawline-calls", daemon=True).start()
+    return loop
+
+
+def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
+    """If the wait is interrupted, the work is cancelled and has ended before this raises."""
+    has_ended = threading.Event()
+
+    async def run() -> Result:
+        try:
+            return await work
+        finally:
+            has_ended.set()
+
+    future = asyncio.run_coroutine_threadsafe(run(), _loop())
+    try:
+        return future.result()
+    finally:
+        future.cancel()
+        has_ended.wait(_CANCELLING_S)
+
+
+async def work_through(jobs: Iterable[Job], do: Callable[[Job], Awaitable[None]], workers: int) -> None:
+    """After a failure no job is started, but those under way finish: their calls are already being paid for."""
+    waiting, failures = iter(jobs), list[Exception]()
+
+    async def worker() -> None:
+        for job in waiting:
+            if failures:
+                return
+            try:
+                await do(job)
+            except Exception as error:
+                failures.append(error)
+            await asyncio.sleep(0)  # A job that only replays never waits, and could not be cancelled.
+
+    async with asyncio.TaskGroup() as group:
+        for _ in range(workers):
+            group.create_task(worker())
+    if failures:
+        raise failures[0]

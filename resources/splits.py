@@ -1,0 +1,97 @@
+"""Frozen splits. A name never changes its content."""
+
+import json
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+
+from flawline.checks import Finding
+from flawline.digests import canonical_json, digest_bytes
+from flawline.errors import DamagedData, RefusedInput, suggest
+from flawline.records import Dataset, Item
+from resources.files import path_of, write_atomically
+from schemas.stored import SplitManifest, check_format, now
+
+
+def _serialise(items: list[Item]) -> bytes:
+    return "".join(f"{canonical_json(asdict(item))}\n" for item in items).encode()
+
+
+def dataset_hash(items: list[Item]) -> str:
+    return digest_bytes(_serialise(items))
+
+
+class Splits:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def all(self, benchmark: str) -> list[SplitManifest]:
+        return [_read_manifest(path) for path in sorted(path_of(self._root, benchmark).glob("*/manifest.json"))]
+
+    def find(self, benchmark: str, split: str) -> SplitManifest | None:
+        path = path_of(self._root, benchmark, split) / "manifest.json"
+        return _read_manifest(path) if path.exists() else None
+
+    def manifest(self, benchmark: str, split: str) -> SplitManifest:
+        if found := self.find(benchmark, split):
+            return found
+        known = {"smoke", "tune", "eval", *(manifest.split for manifest in self.all(benchmark))} - {split}
+        raise RefusedInput(
+            f"{benchmark} has no frozen split {split!r}.{suggest(split, known)} Make one with `flawline freeze`."
+        )
+
+    def items(self, benchmark: str, split: str) -> list[Item]:
+        """In their frozen order."""
+        path = path_of(self._root, benchmark, split) / "items.jsonl"
+        expected = self.manifest(benchmark, split).dataset_hash
+        if not path.exists():
+            raise DamagedData(
+                f"{path}: the frozen items are missing. Restore the file, or freeze the same items again."
+            )
+        return _read_items(path, expected, path.stat().st_mtime_ns)
+
+    def refuse_other_content(self, benchmark: str, split: str, items: list[Item]) -> None:
+        if (frozen := self.find(benchmark, split)) and frozen.dataset_hash != dataset_hash(items):
+            raise RefusedInput(
+                f"The split {split!r} of {benchmark} is already frozen with other content ({frozen.items} items from "
+                f"{frozen.source}, hash {frozen.dataset_hash[:12]}). Choose a new name with --split: replies to "
+                "unchanged questions are reused from the ledger."
+            )
+
+    def freeze(self, benchmark: str, split: str, dataset: Dataset, key_checks: dict[str, Finding]) -> SplitManifest:
+        """The caller holds the split's lock. The manifest is written last, and its presence means frozen."""
+        self.refuse_other_content(benchmark, split, dataset.items)
+        folder = path_of(self._root, benchmark, split)
+        write_atomically(folder / "items.jsonl", _serialise(dataset.items))
+        if frozen := self.find(benchmark, split):
+            return frozen
+        manifest = SplitManifest(
+            benchmark=benchmark,
+            split=split,
+            dataset_hash=dataset_hash(dataset.items),
+            items=len(dataset.items),
+            source=dataset.source,
+            seed=dataset.seed,
+            generator_version=dataset.generator_version,
+            frozen_at=now(),
+            key_checks=key_checks,
+        )
+        write_atomically(folder / "manifest.json", manifest.model_dump_json(indent=2).encode())
+        return manifest
+
+
+def _read_manifest(path: Path) -> SplitManifest:
+    try:
+        return SplitManifest.model_validate(check_format(json.loads(path.read_bytes()), path))
+    except (ValueError, AttributeError) as error:
+        raise DamagedData(f"{path}: the split's manifest cannot be read. Restore it from a backup.") from error
+
+
+@lru_cache(maxsize=4)
+def _read_items(path: Path, expected_hash: str, _modified: int) -> list[Item]:
+    content = path.read_bytes().replace(b"\r\n", b"\n")  # Git on Windows may have changed the line endings.
+    if digest_bytes(content) != expected_hash:
+        raise DamagedData(
+            f"{path}: the frozen items have been changed. Restore the file, and freeze edited items under a new name."
+        )
+    return [Item(**json.loads(line)) for line in content.splitlines()]

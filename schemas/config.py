@@ -1,0 +1,116 @@
+"""The shape of `flawline.toml`."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, JsonValue, field_validator, model_validator
+
+from flawline.errors import suggest
+
+_SET_BY_FLAWLINE = {
+    "model": "set id",
+    "messages": "define a variant",
+    "api_base": "set api_base beside params",
+    "base_url": "set api_base beside params",
+    "timeout": "set timeout_s beside params",
+    "n": "use --repeats",
+    "stream": "replies are not streamed",
+    **dict.fromkeys(("num_retries", "max_retries"), "Flawline does the retrying"),
+    **dict.fromkeys(("fallbacks", "mock_response"), "the replies would not be this model's"),
+}
+_SECRET_NAME = re.compile(r"api_key|secret|password|credentials|(?:session|ad|access|auth)_token$")
+
+Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Section(BaseModel, frozen=True):
+    """A table of the file. A misspelt setting would be ignored without a sign, so it is refused."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown(cls, given: Any) -> Any:
+        if isinstance(given, dict) and cls.model_config.get("extra") != "allow":
+            for name in given.keys() - cls.model_fields.keys():
+                raise ValueError(f"{name!r} is not a setting.{suggest(name, cls.model_fields)}")
+        return given
+
+
+class WithParams(Section, frozen=True, allow_inf_nan=False):
+    params: dict[str, JsonValue] = {}
+
+    @field_validator("params")
+    @classmethod
+    def _refuse_reserved(cls, params: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        for name in params:
+            if _SECRET_NAME.search(name):
+                raise ValueError(f"{name!r} would be stored with every call. Put it in the environment (api_key_env)")
+            if name in _SET_BY_FLAWLINE and params[name] != {"n": 1, "stream": False}.get(name):
+                raise ValueError(f"{name!r} cannot be set here: {_SET_BY_FLAWLINE[name]}")
+        return params
+
+
+class Price(Section, frozen=True):
+    """In dollars per million tokens."""
+
+    input: Dollars
+    output: Dollars
+
+    def of(self, input_tokens: int, output_tokens: int) -> float:
+        return (self.input * input_tokens + self.output * output_tokens) / 1e6
+
+
+class ModelSettings(WithParams, frozen=True):
+    id: Annotated[str, Field(min_length=1)] | None = None
+    command: Annotated[list[str], Field(min_length=1)] | None = None
+    api_base: str | None = None
+    api_key_env: str | None = None
+    concurrency: Annotated[int, Field(ge=1, le=500)] | None = None
+    timeout_s: Annotated[float, Field(gt=0)] = 1800
+    usd_per_million_tokens: Price | None = None
+    evaluate: bool = True
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if (self.id is None) == (self.command is None):
+            raise ValueError("a model needs either id or command")
+        if self.command and (self.params or self.api_base):
+            raise ValueError("a command takes no params or api_base: give them as its arguments")
+        if self.api_base is not None and not re.match(r"https?://[^/\s]", self.api_base):
+            raise ValueError("api_base must start with http:// or https://")
+        # The value is not repeated, because it may well be the key itself.
+        if self.api_key_env is not None and not re.fullmatch(r"[A-Za-z_]\w*", self.api_key_env):
+            raise ValueError("api_key_env must be the name of an environment variable, not the key")
+        return self
+
+
+class VariantSettings(WithParams, frozen=True, extra="allow"):
+    """Any other entry is a setting of the base variant."""
+
+    benchmark: str
+    base: str | None = None
+    prompt: str | None = None
+    prompt_file: str | None = None
+    system: str | None = None
+    system_file: str | None = None
+    settings: dict[str, JsonValue] = {}
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        for text in ("prompt", "system"):
+            if getattr(self, text) is not None and getattr(self, f"{text}_file") is not None:
+                raise ValueError(f"give {text} or {text}_file, not both")
+        return self
+
+
+class NightlySettings(Section, frozen=True):
+    models: Names = []
+    split: str = "tune"
+    budget_usd: Dollars | None = None
+
+
+class Config(Section, frozen=True):
+    models: dict[str, ModelSettings] = {}
+    variants: dict[str, VariantSettings] = {}
+    judges: dict[str, Names] = {}
+    nightly: NightlySettings | None = None

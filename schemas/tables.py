@@ -1,0 +1,170 @@
+"""The tables, declared once. pandera's checks, the warehouse and the UI's column lists all follow from this."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from flawline.records import STATUSES
+
+ColumnType = Literal["VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN"]
+
+
+@dataclass(frozen=True)
+class Column:
+    description: str
+    type: ColumnType = "VARCHAR"
+    is_nullable: bool = False
+    choices: tuple[str, ...] = ()
+    least: float | None = None
+    most: float | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """`unique` names the columns that tell apart the rows of one collection."""
+
+    name: str
+    columns: dict[str, Column]
+    unique: tuple[str, ...]
+
+
+def _amount(description: str, type: ColumnType) -> Column:
+    return Column(description, type, is_nullable=True, least=0)
+
+
+def _note(description: str) -> Column:
+    return Column(description, is_nullable=True)
+
+
+_SPLIT = {"benchmark": Column("The benchmark."), "split": Column("The frozen split.")}
+_COLLECTION = _SPLIT | {
+    "model": Column("The model's name. Baselines start with baseline/, and imports with import/."),
+    "variant": Column("The way of asking."),
+    "round": Column("The collection: 1, 2, 3 for repeats, or a name."),
+}
+_ITEM_ID = {"item_id": Column("The item, unique within its split.")}
+_KEY = _COLLECTION | _ITEM_ID
+_DETAIL = {"detail": Column("The benchmark's own particulars, as JSON.")}
+
+ITEMS = Table(
+    "items",
+    _SPLIT
+    | _ITEM_ID
+    | {
+        "dataset_hash": Column("SHA-256 of the split's content."),
+        "position": Column("The place in the frozen order, from 0.", "BIGINT", least=0),
+        "kind": Column("The kind of item."),
+        "group_id": Column("Items of one group are asked together."),
+        "stratum": Column("The set of similar items."),
+        "inputs": Column("What a model sees, as JSON."),
+        "answer_key": Column("What it does not see, as JSON."),
+    },
+    unique=("item_id",),
+)
+REPLIES = Table(
+    "replies",
+    _KEY
+    | {
+        "status": Column("How the asking ended.", choices=STATUSES),
+        "text": Column("The reply."),
+        "cost_usd": _amount("The cost of the item's calls; null if unknown.", "DOUBLE"),
+        "latency_s": _amount("The time that the calls took, without queuing.", "DOUBLE"),
+        "input_tokens": _amount("Null if unknown.", "BIGINT"),
+        "output_tokens": _amount("Null if unknown.", "BIGINT"),
+        "calls": Column("The number of model calls.", "BIGINT", least=0),
+        "error": _note("Why there is no reply."),
+        "prompt": _note("The first call's messages, as they were sent."),
+        "reasoning": _note("The last call's thinking, where the provider returns it apart."),
+        "model_version": _note("The model that the provider reported."),
+        "asked_at": _note("When the last call returned, in UTC."),
+    }
+    | _DETAIL,
+    unique=("item_id",),
+)
+GRADES = Table("grades", _KEY | {"outcome": Column("The deterministic verdict.")} | _DETAIL, unique=("item_id",))
+JUDGEMENTS = Table(
+    "judgements",
+    _KEY
+    | {
+        "role": Column("The judge's part, such as coder-1."),
+        "judge": Column("The judging model."),
+        "verdict": _note("Null if the judge failed."),
+        "evidence": Column("What the judge gave as its ground."),
+        "error": _note("Why the judge failed."),
+        "cost_usd": _amount("The cost of all the item's judging, on its first row.", "DOUBLE"),
+    }
+    | _DETAIL,
+    unique=("item_id", "role"),
+)
+RESULTS = Table(
+    "results",
+    _KEY
+    | {
+        "outcome": Column("The final outcome."),
+        "is_correct": Column("Null when the outcome is not_scored.", "BOOLEAN", is_nullable=True),
+    },
+    unique=("item_id",),
+)
+LABELS = Table(
+    "labels",
+    _KEY
+    | {
+        "label": Column("Why the reply failed."),
+        "source": Column("rule, or the judging model."),
+        "evidence": Column("What the label rests on."),
+    },
+    unique=("item_id", "label", "source", "evidence"),
+)
+SCORES = Table(
+    "scores",
+    _COLLECTION
+    | {
+        "metric": Column("What is measured."),
+        "successes": _amount("The numerator of a rate.", "BIGINT"),
+        "n": _amount("The items or pairs that were scored.", "BIGINT"),
+        "value": Column("Null when not scored or not judged.", "DOUBLE", is_nullable=True),
+        "low": Column("The lower end of the 95% interval.", "DOUBLE", is_nullable=True),
+        "high": Column("The upper end of the 95% interval.", "DOUBLE", is_nullable=True),
+        "coverage": Column("The share of what was asked for that counts.", "DOUBLE", True, least=0, most=1),
+        "note": _note("Why there is no value."),
+        "judge": _note("The judges behind a judged metric."),
+        "is_self_judged": Column("Whether the model is among its own judges.", "BOOLEAN"),
+        "is_baseline": Column("Whether this is a strategy and not a model.", "BOOLEAN"),
+        "is_partial": Column("Whether only part of the split was asked for.", "BOOLEAN"),
+    },
+    unique=("metric",),
+)
+
+COLLECTION_TABLES = (REPLIES, GRADES, JUDGEMENTS, RESULTS, LABELS, SCORES)
+"""In the order in which they are built."""
+TABLES = {table.name: table for table in (ITEMS, *COLLECTION_TABLES)}
+
+# The warehouse alone has these: they depend on the present, and so cannot be part of a reproducible table.
+FRESHNESS = {
+    "is_current": Column("False once the score's inputs have moved on or failed a check.", "BOOLEAN"),
+    "stale_reason": _note("Why it is not current."),
+}
+COLLECTIONS = Table(
+    "collections",
+    _COLLECTION
+    | {
+        "fingerprint": Column("The hash of the settings."),
+        "settings": Column("The model's settings and the prompt, as JSON."),
+        "dataset_hash": Column("The split's hash."),
+        "started_at": Column("When the collection was started, in UTC."),
+        "items": Column("The number of items asked for.", "BIGINT"),
+        "is_superseded": Column("Whether a changed prompt or parameter has replaced it.", "BOOLEAN"),
+    },
+    unique=("fingerprint",),
+)
+CHECKS = Table(
+    "checks",
+    _COLLECTION
+    | {
+        "stage": Column("The table that was checked."),
+        "name": Column("The check."),
+        "severity": Column("error or warning."),
+        "status": Column("passed, failed or not_checked."),
+        "message": Column("The finding, in plain words."),
+    },
+    unique=("stage", "name"),
+)

@@ -1,0 +1,37 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from resources.models import client
+from tests.support.loopback import Loopback
+from tests.support.projects import Workdir
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+_OUTSIDE = ("FLAWLINE_HOME", "FLAWLINE_PROJECT", "DAGSTER_HOME")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _isolated_environment():
+    """No test may reach the developer's data, keys or endpoints."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name in _OUTSIDE or name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL")):
+                patch.delenv(name)
+        patch.setattr(client, "FIRST_BACKOFF_S", 0.01)
+        yield
+
+
+@pytest.fixture
+def provider():
+    server = Loopback()
+    yield server
+    server.close()
+    assert not server.failures
+
+
+@pytest.fixture
+def workdir(tmp_path):
+    return Workdir(tmp_path / "project")
