@@ -49,8 +49,8 @@ def asking_settings(project: Project, key: CollectionKey) -> Json:
     models = [find_model(project.config, name) for name in asked_models(benchmark, key.model, variant)]
     asking = {name: value for name, value in asdict(variant).items() if name != "name"}
     return {
-        "model": models[0].identity if models else {"baseline": key.model},
-        "other_models": {model.name: model.identity for model in models[1:]},
+        "model": models[0].identity | models[0].stated_abilities if models else {"baseline": key.model},
+        "other_models": {model.name: model.identity | model.stated_abilities for model in models[1:]},
         # A baseline never sees the prompt, so a new one leaves it as it was.
         "variant": asking if models else {"base": variant.base, "settings": variant.settings},
         "asking_version": benchmark.asking_version,

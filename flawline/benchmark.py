@@ -36,6 +36,15 @@ Panel = Mapping[str, Sequence[str]]
 """The names of the judging models, by their setting under `[judges]`."""
 
 
+@dataclass(frozen=True)
+class Abilities:
+    """What a model takes, by the user's settings or else LiteLLM's list. None means that neither says."""
+
+    context_tokens: int | None = None
+    takes_pdf: bool | None = None
+    takes_tools: bool | None = None
+
+
 class Session(Protocol):
     """The outside world, for one item. Everything goes through the ledger, so a repeated step costs nothing."""
 
@@ -43,6 +52,9 @@ class Session(Protocol):
         self, messages: Sequence[Message], *, step: str = "answer", model: str | None = None, params: Json | None = None
     ) -> Completion:
         """Call the model under test, or the named one. A provider's failure is a status, not an exception."""
+
+    def abilities(self, model: str | None = None) -> Abilities:
+        """Of the model under test, or the named one. Its `context_tokens` is the room left for the prompt."""
 
     async def record(self, step: str, request: Json, produce: Callable[[], Awaitable[Json]]) -> Json:
         """Run something that may not repeat exactly, such as code in a sandbox, once; replay its result afterwards.
@@ -137,6 +149,15 @@ class Benchmark(ABC):
 
     def read_items(self, path: Path) -> Dataset:
         raise RefusedInput(f"{self.name} cannot read items from a file; use --seed.")
+
+    async def prepare_items(self, path: Path, options: Json, session_for: Callable[[Item], Session] | None) -> Dataset:
+        """Items from `path`, for a benchmark that takes more `options` of the freeze, or uses a model to make them.
+
+        `session_for` is given if the user named a model. The item that it takes only keys the calls in the ledger.
+        """
+        if options or session_for:
+            raise RefusedInput(f"{self.name} reads a file as it is, and takes no other option with --from.")
+        return self.read_items(path)
 
     def read_replies(self, path: Path) -> Import:
         from flawline.reading.replies import read_plain_replies

@@ -1,16 +1,32 @@
-"""The benchmarks that this installation has."""
+"""The benchmarks that this installation has: Flawline's own, and those that other packages add."""
 
 from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
 
 from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, suggest
 
+ENTRY_POINT_GROUP = "flawline.benchmarks"
+
 
 @cache
 def benchmarks() -> dict[str, Benchmark]:
-    from flawline.twins import Twins
-
-    return {benchmark.name: benchmark for benchmark in (Twins(),)}
+    """Each of our packages with a `benchmark.py` has a `BENCHMARK` in it. An entry point names a `Benchmark` class."""
+    packages = sorted((path.parent.name for path in Path(__file__).parent.glob("*/benchmark.py")), reverse=True)
+    own = [import_module(f"flawline.{package}.benchmark").BENCHMARK for package in packages]
+    found = {benchmark.name: benchmark for benchmark in own}
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        try:
+            added = entry.load()()
+        except Exception as error:
+            raise RefusedInput(f"The benchmark {entry.name} ({entry.value}) cannot be loaded: {error!r}") from error
+        # The name becomes part of Dagster's names for jobs and assets.
+        if added.name in found or not (added.name.isascii() and added.name.isidentifier()):
+            raise RefusedInput(f"{entry.value}: the name {added.name!r} is taken, or is not letters, digits and _.")
+        found[added.name] = added
+    return found
 
 
 def find_benchmark(name: str) -> Benchmark:

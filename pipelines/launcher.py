@@ -8,8 +8,9 @@ from flawline.errors import RefusedInput
 from pipelines.instance import dagster_home
 from pipelines.terminal import say
 from resources.project import Project
+from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
-from schemas.run_options import FreezeOptions, RunOptions
+from schemas.run_options import RunOptions
 
 if TYPE_CHECKING:
     import dagster as dg
@@ -42,11 +43,11 @@ class Launcher:
     @property
     def instance(self) -> "dg.DagsterInstance":
         if self._instance is None:
-            import dagster as dg
+            from pipelines.event_log import open_instance
 
             # Two processes that both create the instance's databases trip over each other.
             with self._project.lock("instance"):
-                self._instance = dg.DagsterInstance.from_config(str(dagster_home(self._project)))
+                self._instance = open_instance(dagster_home(self._project))
         return self._instance
 
     def freeze(self, split: Partition, options: FreezeOptions) -> bool:

@@ -6,8 +6,8 @@ import dagster as dg
 
 from assets.factory import benchmark_assets, publishing_assets
 from flawline.registry import benchmarks
+from pipelines.automation import automation
 from pipelines.jobs import all_jobs
-from pipelines.sensors import upkeep_sensor
 from resources.dagster_resources import FreezeOptionsResource, ProjectResource, RunOptionsResource, TableIOManager
 from resources.project import Project
 
@@ -19,10 +19,9 @@ warnings.filterwarnings("ignore", category=dg.BetaWarning)
 def definitions_of(project: Project) -> dg.Definitions:
     folders = ProjectResource(folder=str(project.folder), data=str(project.data))
     jobs = all_jobs()
-    return dg.Definitions(
+    evaluation = dg.Definitions(
         assets=[*(asset for each in benchmarks().values() for asset in benchmark_assets(each)), *publishing_assets()],
         jobs=jobs,
-        sensors=[upkeep_sensor(jobs)],
         resources={
             "project": folders,
             "options": RunOptionsResource(),
@@ -32,3 +31,4 @@ def definitions_of(project: Project) -> dg.Definitions:
         # A process for each step would pay the heavy imports again and again, and could not hold a partition's lock.
         executor=dg.in_process_executor,
     )
+    return dg.Definitions.merge(evaluation, automation(project, jobs))

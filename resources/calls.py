@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass, field
 from types import TracebackType
 from typing import Literal, Self
 
+from flawline.benchmark import Abilities
 from flawline.digests import digest
 from flawline.records import Completion, Item, Json, Message
 from resources.ledger import Ledger, Shard, shard_name
 from resources.models.budget import Budget
-from resources.models.catalog import Model, find_model
+from resources.models.catalog import Model, find_model, is_model
 from resources.models.client import Client, backend_of
 from resources.models.secrets import public_params
 from resources.project import Project
@@ -132,6 +133,11 @@ class LedgerSession:
         if place > self._last_call:
             self._last_call, self.last_text = place, completion.text
         return completion
+
+    def abilities(self, model: str | None = None) -> Abilities:
+        if not is_model(model or self.model):
+            return Abilities()
+        return self.caller.client(model or self.model).abilities(self.params if model in (None, self.model) else {})
 
     async def record(self, step: str, request: Json, produce: Callable[[], Awaitable[Json]]) -> Json:
         place, key = self._begin_step(), self._key(step, request)

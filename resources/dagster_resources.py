@@ -11,8 +11,9 @@ from pydantic import PrivateAttr
 from resources.progress import Log
 from resources.project import Project
 from resources.table_store import Update
+from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
-from schemas.run_options import FreezeOptions, RunOptions
+from schemas.run_options import RunOptions
 
 
 class RunOptionsResource(dg.ConfigurableResource, RunOptions):

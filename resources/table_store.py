@@ -3,8 +3,9 @@
 import glob
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -80,13 +81,24 @@ def content_digest(frame: "pl.DataFrame") -> str:
 
 
 @contextmanager
-def connect(database: str = ":memory:") -> Iterator["duckdb.DuckDBPyConnection"]:
+def connect(database: str) -> Iterator["duckdb.DuckDBPyConnection"]:
     from dagster_duckdb import DuckDBResource
 
     resource = DuckDBResource(database=database, connection_config=DUCKDB_CONFIG)
     # The resource itself leaves the connection open after an exception.
     with resource.get_connection() as connection, connection:
         yield connection
+
+
+def _in_memory() -> "duckdb.DuckDBPyConnection":
+    """A cursor on the process's one scratch database, which takes longer to open than a small table does to read."""
+    return _scratch_database()[0].cursor()
+
+
+@cache
+def _scratch_database() -> tuple["duckdb.DuckDBPyConnection", ExitStack]:
+    kept_open = ExitStack()
+    return kept_open.enter_context(connect(":memory:")), kept_open
 
 
 def literal_path(path: Path) -> str:
@@ -119,7 +131,7 @@ class TableStore:
         path = self.path(table, key, file)
         if not self.is_intact(table, key, file):
             raise DamagedData(f"{path}: this table is missing or has been changed. `flawline report` rebuilds it.")
-        with connect() as connection:
+        with _in_memory() as connection:
             return connection.read_parquet(literal_path(path), hive_partitioning=False).pl()
 
     def commit(self, table: str, partition: Partition, updates: Sequence[Update]) -> None:
@@ -148,7 +160,7 @@ def _write(folder: Path, frame: "pl.DataFrame", update: Update) -> TableFile:
 
     temporary = aside(folder / "table")
     try:
-        with connect() as connection:
+        with _in_memory() as connection:
             connection.from_arrow(frame.to_arrow()).write_parquet(str(temporary), compression="zstd")
         bytes_digest = digest_bytes(temporary.read_bytes())
         name = f"{bytes_digest[:24]}.parquet"

@@ -1,11 +1,11 @@
 """The shape of `flawline.toml`."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, JsonValue, field_validator, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
-from flawline.errors import suggest
+from schemas.section import Dollars, Names, Section
 
 _SET_BY_FLAWLINE = {
     "model": "set id",
@@ -19,21 +19,6 @@ _SET_BY_FLAWLINE = {
     **dict.fromkeys(("fallbacks", "mock_response"), "the replies would not be this model's"),
 }
 _SECRET_NAME = re.compile(r"api_key|secret|password|credentials|(?:session|ad|access|auth)_token$")
-
-Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
-Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-
-
-class Section(BaseModel, frozen=True):
-    """A table of the file. A misspelt setting would be ignored without a sign, so it is refused."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_unknown(cls, given: Any) -> Any:
-        if isinstance(given, dict) and cls.model_config.get("extra") != "allow":
-            for name in given.keys() - cls.model_fields.keys():
-                raise ValueError(f"{name!r} is not a setting.{suggest(name, cls.model_fields)}")
-        return given
 
 
 class WithParams(Section, frozen=True, allow_inf_nan=False):
@@ -69,6 +54,9 @@ class ModelSettings(WithParams, frozen=True):
     timeout_s: Annotated[float, Field(gt=0)] = 1800
     usd_per_million_tokens: Price | None = None
     evaluate: bool = True
+    context_tokens: Annotated[int, Field(gt=0)] | None = None
+    takes_pdf: bool | None = None
+    takes_tools: bool | None = None
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:

@@ -42,11 +42,3 @@ class RunOptions(BaseModel):
         if self.round in (None, "1"):
             return ["1", *map(str, numbers)]
         return [str(self.round), *(f"{self.round}-{number}" for number in numbers)]
-
-
-class FreezeOptions(BaseModel):
-    """With none set, a built-in split is generated and any other must be frozen already."""
-
-    path: str | None = Field(default=None, description="A file or folder of items.")
-    seed: int | None = Field(default=None, description="Generate a fresh split with the make-up of eval.")
-    size: int | None = Field(default=None, description="The number of items to generate.")

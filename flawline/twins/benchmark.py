@@ -89,3 +89,6 @@ class Twins(Benchmark):
             rows.append((quantity.name, expected, detail.get("written", {}).get(quantity.name, ""), verdict))
         summary = f"Impossible: {key.flaw.description}" if key.flaw else "A valid problem."
         return ItemView(problem.statement, summary, ("Quantity", "Key", "Reply", "Grade"), rows)
+
+
+BENCHMARK = Twins()

@@ -5,8 +5,8 @@ from flawline.registry import find_benchmark
 from pipelines.launcher import Launcher
 from pipelines.terminal import plain, say
 from resources.project import Project
+from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition, check_name
-from schemas.run_options import FreezeOptions
 
 
 def freeze_split(benchmark: str, name: str, options: FreezeOptions) -> int:

@@ -8,7 +8,8 @@ from assets.warehouse import all_partitions, is_warehouse_current
 from pipelines.launcher import Launcher
 from pipelines.terminal import say
 from resources.project import Project
-from schemas.run_options import FreezeOptions, RunOptions
+from schemas.freeze_options import FreezeOptions
+from schemas.run_options import RunOptions
 
 
 def make_report(should_open: bool) -> int:

@@ -15,8 +15,9 @@ from pipelines.launcher import Launcher
 from pipelines.terminal import say
 from resources.models.catalog import LOCAL, is_model, models_to_evaluate
 from resources.project import Project
+from schemas.freeze_options import FreezeOptions
 from schemas.names import BASELINE_PREFIX, Partition, check_name
-from schemas.run_options import FreezeOptions, RunOptions
+from schemas.run_options import RunOptions
 
 Work = dict[Partition, RunOptions]
 

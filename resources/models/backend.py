@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
+from flawline.benchmark import Abilities
 from flawline.records import Completion, Json, Message, Status
 from schemas.config import Price
 
@@ -27,6 +28,9 @@ class Backend(Protocol):
 
     def price(self) -> Price | None:
         """The highest that applies."""
+
+    def abilities(self) -> Abilities:
+        """As far as they are known without the user's settings."""
 
     async def complete(self, messages: Sequence[Message], params: Json) -> Completion:
         """One attempt. Raises `CallFailed`."""

@@ -36,6 +36,10 @@ class Model:
         return 1 if self.kind == "local" else self.settings.concurrency or _CONCURRENCY[self.kind]
 
     @property
+    def stated_abilities(self) -> Json:
+        return self.settings.model_dump(include={"context_tokens", "takes_pdf", "takes_tools"}, exclude_none=True)
+
+    @property
     def identity(self) -> Json:
         """All that can change a reply, and nothing that cannot: no alias, time limit, concurrency or key."""
         if self.settings.command:

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.records import Completion, Json, Message
 from resources.models.backend import Backend, CallFailed
-from resources.models.budget import Budget, worst_case_usd
+from resources.models.budget import Budget, output_cap, worst_case_usd
 from resources.models.catalog import Model
 from resources.models.command_backend import CommandBackend
 from resources.models.litellm_backend import LiteLlmBackend
@@ -51,6 +52,14 @@ class Client:
         self._failures_in_a_row = 0
         settings = model.settings
         self._secrets = known_secrets(settings.api_key_env, settings.api_base, settings.params)
+
+    def abilities(self, params: Json) -> Abilities:
+        found = replace(self._backend.abilities(), **self.model.stated_abilities)
+        # LiteLLM lists the limit on input. Any other figure is the whole window, which the reply shares.
+        if found.context_tokens and (self.model.settings.context_tokens or self.model.kind == "local"):
+            cap = output_cap(self.model.settings.params | params) or 0
+            return replace(found, context_tokens=max(found.context_tokens - cap, 0))
+        return found
 
     async def complete(self, messages: Sequence[Message], params: Json) -> Answered:
         await self._start()

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import PIPE
 
+from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.prompts import as_plain_text
 from flawline.records import Completion, Json, Message
@@ -35,6 +36,9 @@ class CommandBackend:
     def price(self) -> Price | None:
         """A command reports no tokens, so no price could be applied."""
         return None
+
+    def abilities(self) -> Abilities:
+        return Abilities(takes_pdf=False, takes_tools=False)
 
     async def complete(self, messages: Sequence[Message], params: Json) -> Completion:
         if params:

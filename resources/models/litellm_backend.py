@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any
 
+from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.records import Completion, Json, Message, Status
 from resources.models.backend import CallFailed
@@ -84,6 +85,10 @@ class LiteLlmBackend:
             input=highest("input_cost_per_token"),
             output=highest("output_cost_per_token", "output_cost_per_reasoning_token"),
         )
+
+    def abilities(self) -> Abilities:
+        names = ("max_input_tokens", "supports_pdf_input", "supports_function_calling")
+        return Abilities(*(self._listed.get(name) for name in names))
 
     async def complete(self, messages: Sequence[Message], params: Json) -> Completion:
         try:

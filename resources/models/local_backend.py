@@ -10,15 +10,17 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.records import Completion, Json, Message
 from resources.models.backend import CallFailed
-from resources.models.catalog import LOCAL, Model
+from resources.models.catalog import DEFAULT_LOCAL_MODEL, LOCAL, Model
 from resources.models.litellm_backend import LiteLlmBackend, import_litellm
 from schemas.config import Config, Price
 
 _FILES = {"allow_patterns": ["*.json", "*.safetensors", "*.txt", "*.jinja", "*.model"], "ignore_patterns": ["*/*"]}
 _PARAMS = ("max_tokens", "temperature", "top_p", "top_k", "min_p", "presence_penalty", "frequency_penalty")
+_DEFAULT_CONTEXT_TOKENS = 8192
 _ONE_AT_A_TIME = ThreadPoolExecutor(max_workers=1)
 
 
@@ -44,6 +46,10 @@ class LocalBackend(LiteLlmBackend):
 
     def price(self) -> Price:
         return Price(input=0, output=0)
+
+    def abilities(self) -> Abilities:
+        is_default = self._source == DEFAULT_LOCAL_MODEL
+        return Abilities(_DEFAULT_CONTEXT_TOKENS if is_default else None, takes_pdf=False, takes_tools=False)
 
     async def complete(self, messages: Sequence[Message], params: Json) -> Completion:
         if unknown := [name for name in params if name not in _PARAMS]:

@@ -20,8 +20,9 @@ from pipelines.cli import main
 from resources.calls import Caller
 from resources.models.budget import Budget
 from resources.project import Project
+from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
-from schemas.run_options import FreezeOptions, RunOptions
+from schemas.run_options import RunOptions
 
 EXECUTABLE = str(Path(sys.executable).with_name("flawline"))
 SHARED = Path(__file__).parents[3] / "shared"

@@ -1,0 +1,27 @@
+"""The command line. Each module adds its commands, and each command imports what it needs only when it is run."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+from flawline.errors import RefusedInput
+from pipelines.cli.app import app
+from pipelines.terminal import say
+
+REFUSED, INTERRUPTED = 2, 130
+
+for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
+    import_module(_module.name)
+
+
+def main() -> None:
+    try:
+        app(prog_name="flawline")
+    except RefusedInput as error:
+        say(f"Error: {error}")
+        sys.exit(REFUSED)
+    except OSError as error:
+        say(f"Error: {error}. What was stored is kept: mend the cause, and repeat the command.")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
