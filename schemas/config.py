@@ -5,6 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
+from schemas.contrast_settings import ContrastSettings
+from schemas.sandbox_settings import SandboxSettings
 from schemas.section import Dollars, Names, Section
 
 _SET_BY_FLAWLINE = {
@@ -101,4 +103,6 @@ class Config(Section, frozen=True):
     models: dict[str, ModelSettings] = {}
     variants: dict[str, VariantSettings] = {}
     judges: dict[str, Names] = {}
+    contrasts: dict[str, ContrastSettings] = {}
+    sandbox: SandboxSettings = SandboxSettings()
     nightly: NightlySettings | None = None

@@ -1,0 +1,7 @@
+"""`[sandbox]` in `flawline.toml`."""
+
+from schemas.section import Section
+
+
+class SandboxSettings(Section, frozen=True):
+    pass
