@@ -9,6 +9,7 @@ import dagster as dg
 from assets import items
 from assets.freshness import PartitionState, code_version, stages_before
 from assets.partitions import models_by_split, splits_of
+from assets.planning import selected_collections
 from assets.presentation import Presentation, column_schema
 from assets.readiness import check_ready, estimate
 from assets.report import write_report
@@ -106,6 +107,11 @@ def _stage_asset(benchmark: Benchmark, stage: Stage) -> dg.AssetsDefinition:
             if items.ensure_items(opened, Partition(*partition[:2])):
                 context.log_event(dg.AssetMaterialization([benchmark.name, "items"], partition=partition.split))
             check_ready(opened, partition, options)
+            if not options.names_collections() and not options.rebuild_only:
+                for key in set(opened.manifests.collections(partition)) - set(
+                    selected_collections(opened, partition, options)
+                ):
+                    context.log.warning(f"{key} has other settings now. To ask it again, name its variant and round.")
             if options.dry_run:
                 context.log.info(f"{partition}: {estimate(opened, partition, options)}.")
                 return
