@@ -59,7 +59,7 @@ def _items_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
     @dg.asset(**_described(benchmark, items.STAGE, checks, splits_of(benchmark.name)))
     def frozen(context: dg.AssetExecutionContext, project: ProjectResource, freeze: FreezeOptionsResource) -> Events:
         split = partition_of(benchmark.name, context.partition_key)
-        with _refusals_shown():
+        with refusals_shown():
             opened = project.hold(split, context.log.warning)
             update = items.freeze(opened, split, freeze)
         yield from _conclude(items.STAGE, PartitionState(opened, split), [update], checks)
@@ -74,7 +74,7 @@ def _stage_asset(benchmark: Benchmark, stage: Stage) -> dg.AssetsDefinition:
     def materialise(
         context: dg.AssetExecutionContext, project: Project, partition: Partition, options: RunOptionsResource
     ) -> Events:
-        with _refusals_shown():
+        with refusals_shown():
             if stage.collect:
                 with Caller(project, is_offline=options.offline, budget=_budget(context, project, options)) as caller:
                     stage.collect(partition, options, caller, context.log.info)
@@ -100,7 +100,7 @@ def _stage_asset(benchmark: Benchmark, stage: Stage) -> dg.AssetsDefinition:
     @dg.asset(**described, deps=[dg.AssetDep([benchmark.name, "items"], partition_mapping=by_split)])
     def first(context: dg.AssetExecutionContext, project: ProjectResource, options: RunOptionsResource) -> Events:
         partition = partition_of(benchmark.name, context.partition_key)
-        with _refusals_shown():
+        with refusals_shown():
             options.check()
             check_name("model", partition.model)
             opened = project.hold(partition, context.log.warning)
@@ -141,7 +141,7 @@ def _budget(context: dg.AssetExecutionContext, project: Project, options: RunOpt
 
 
 @contextmanager
-def _refusals_shown() -> Iterator[None]:
+def refusals_shown() -> Iterator[None]:
     """The UI shows a `Failure` by its message, where it would show any other error by its traceback."""
     try:
         yield
@@ -155,14 +155,14 @@ def publishing_assets() -> list[dg.AssetsDefinition]:
     @dg.asset(deps=scores, group_name="publishing", kinds={"duckdb"}, code_version=code_version())
     def warehouse(project: ProjectResource) -> dg.MaterializeResult[Any]:
         """Every partition's tables in one DuckDB file, with each score marked as current or stale."""
-        with _refusals_shown():
+        with refusals_shown():
             refresh_warehouse(project.open())
         return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(project.open().warehouse)})
 
     @dg.asset(deps=[warehouse], group_name="publishing", kinds={"html"}, code_version=code_version())
     def report(project: ProjectResource) -> dg.MaterializeResult[Any]:
         """Scores, intervals, floors and every reply, as HTML that needs no server."""
-        with _refusals_shown():
+        with refusals_shown():
             write_report(project.open())
         return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(project.open().report)})
 

@@ -13,14 +13,12 @@ from flawline.registry import find_benchmark
 from resources.calls import Caller, Wanted
 from resources.ledger import Ledger
 from resources.manifests import asks_alike
-from resources.models.budget import most_input_tokens, output_cap, worst_case_usd
+from resources.models.budget import BYTES_PER_TOKEN, most_input_tokens, output_cap, worst_case_usd
 from resources.models.catalog import find_model, is_model
 from resources.models.client import backend_of
 from resources.project import Project
 from schemas.names import Partition
 from schemas.run_options import RunOptions
-
-_BYTES_PER_TOKEN = 4
 
 
 @dataclass
@@ -65,11 +63,11 @@ def estimate(project: Project, partition: Partition, options: RunOptions) -> Est
             backends[wanted.model.name] = backend_of(wanted.model, project)
         price, most = backends[wanted.model.name].price(), most_input_tokens(wanted.messages, wanted.params)
         result.calls += 1
-        result.input_tokens += most // _BYTES_PER_TOKEN
+        result.input_tokens += most // BYTES_PER_TOKEN
         if price is None or result.least_usd is None:
             result.least_usd = result.most_usd = None
             return
-        result.least_usd += price.of(most // _BYTES_PER_TOKEN, 0)
+        result.least_usd += price.of(most // BYTES_PER_TOKEN, 0)
         cap = output_cap(wanted.params)
         result.most_usd = None if cap is None or result.most_usd is None else result.most_usd + price.of(most, cap)
 

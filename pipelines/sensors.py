@@ -1,5 +1,6 @@
 """Keeps the UI in step with the project. It never calls a model."""
 
+import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,11 +14,13 @@ from flawline.digests import digest
 from flawline.errors import RefusedInput
 from flawline.registry import benchmarks
 from pipelines.jobs import PUBLISH, job_name
+from pipelines.runs import UNDER_WAY, fail_dead_runs, with_options
 from resources.dagster_resources import ProjectResource
 from resources.models.catalog import is_model
 from resources.project import Project
+from schemas.run_options import RunOptions
 
-_UNDER_WAY = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED]
+_PUBLISH_EVERY_S = 600
 
 
 def upkeep_sensor(jobs: Sequence[Any]) -> dg.SensorDefinition:
@@ -25,6 +28,7 @@ def upkeep_sensor(jobs: Sequence[Any]) -> dg.SensorDefinition:
     def upkeep(context: dg.SensorEvaluationContext, project: ProjectResource) -> list[dg.RunRequest] | dg.SkipReason:
         """Adds partitions for new models and splits, runs the baselines beside each model, and refreshes the report."""
         opened = project.open()
+        fail_dead_runs(opened, context.instance)
         try:
             register(context.instance, known_partitions(opened))
             requests = [*_missing_baselines(opened), *_publishing(opened, context.instance)]
@@ -46,17 +50,21 @@ def _missing_baselines(project: Project) -> Iterator[dg.RunRequest]:
                 wanted[floor] = max(wanted.get(floor, 0), items)
     for key, items in wanted.items():
         if asked.get(key, 0) < items:
-            options = {"variants": [key.variant], "round": key.round, "limit": items}
+            options = RunOptions(variants=[key.variant], round=key.round, limit=items)
             yield dg.RunRequest(
                 run_key=digest([key, items]),
                 job_name=job_name(key.partition),
                 partition_key=partition_key(key.partition),
-                run_config={"resources": {"options": {"config": options}}},
+                run_config=with_options(options),
             )
 
 
 def _publishing(project: Project, instance: dg.DagsterInstance) -> Iterator[dg.RunRequest]:
     if not project.manifests.collections() or (is_warehouse_current(project) and is_report_current(project)):
         return
-    if not instance.get_runs_count(dg.RunsFilter(job_name=PUBLISH, statuses=_UNDER_WAY)):
+    # While tables are being written, a report would be outdated as soon as it was built. But a long run must not
+    # hold it up for ever.
+    is_recent = project.report.exists() and time.time() - project.report.stat().st_mtime < _PUBLISH_EVERY_S
+    busy = dg.RunsFilter(statuses=UNDER_WAY) if is_recent else dg.RunsFilter(job_name=PUBLISH, statuses=UNDER_WAY)
+    if not instance.get_runs_count(busy):
         yield dg.RunRequest(run_key=digest(vars(present_stamp(project))), job_name=PUBLISH)

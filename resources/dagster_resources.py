@@ -8,8 +8,9 @@ from typing import Self
 import dagster as dg
 from pydantic import PrivateAttr
 
+from resources.liveness import alive
 from resources.progress import Log
-from resources.project import Project
+from resources.project import Project, load_environment
 from resources.table_store import Update
 from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
@@ -37,7 +38,10 @@ class ProjectResource(dg.ConfigurableResource):
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
         self._project, self._held = Project(Path(self.folder), Path(self.data)), set()
+        load_environment(self._project.folder)  # A worker may have started before a key was added.
         with ExitStack() as self._locks:
+            if context.run:
+                self._locks.enter_context(alive(self._project, context.run.run_id))
             yield self
 
     def open(self) -> Project:

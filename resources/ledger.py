@@ -23,6 +23,8 @@ from schemas.stored import FORMAT, check_format, now
 _ID_LENGTH = 32
 _OPENING = b'{"id":"'
 _BODY_START = len(_OPENING) + _ID_LENGTH + len('",')
+_CLAIMS: dict[str, asyncio.Event] = {}
+"""The calls that this process is making. The system's locks keep only other processes out."""
 
 
 class _Place(NamedTuple):
@@ -44,7 +46,6 @@ class Shard:
         self._writer: tuple[Path, int] | None = None
         self._descriptors: list[int] = []
         self._lock_descriptor: int | None = None
-        self._claims: dict[str, asyncio.Event] = {}
         self.refresh()
 
     def __contains__(self, entry_id: str) -> bool:
@@ -100,9 +101,9 @@ class Shard:
     @asynccontextmanager
     async def claim(self, key: str) -> AsyncIterator[None]:
         """Keep other tasks and processes from buying this call: two aliases, splits or judges may want the same one."""
-        while key in self._claims:
-            await self._claims[key].wait()
-        self._claims[key] = asyncio.Event()
+        while key in _CLAIMS:
+            await _CLAIMS[key].wait()
+        _CLAIMS[key] = asyncio.Event()
         try:
             descriptor, byte = self._lock_file(), int(key[:12], 16)
             while not _try_lock(descriptor, byte):
@@ -113,7 +114,7 @@ class Shard:
             finally:
                 fcntl.lockf(descriptor, fcntl.LOCK_UN, 1, byte)
         finally:
-            self._claims.pop(key).set()
+            _CLAIMS.pop(key).set()
 
     def close(self) -> None:
         self.flush()

@@ -19,6 +19,13 @@ from schemas.variants import variants_of
 DATA_FOLDER = "flawline-data"
 
 
+def load_environment(folder: Path) -> None:
+    if (folder / ".env").is_file():
+        from dotenv import load_dotenv
+
+        load_dotenv(folder / ".env", encoding="utf-8-sig")
+
+
 class Project:
     """Settings are read once, on first use. Make a new `Project` to see later edits."""
 
@@ -37,10 +44,7 @@ class Project:
     def from_environment(cls) -> "Project":
         """The working directory, or `$FLAWLINE_PROJECT`. Its `.env` fills in what the environment lacks."""
         folder = Path(os.environ.get("FLAWLINE_PROJECT") or Path.cwd())
-        if (folder / ".env").is_file():
-            from dotenv import load_dotenv
-
-            load_dotenv(folder / ".env", encoding="utf-8-sig")
+        load_environment(folder)
         home = os.environ.get("FLAWLINE_HOME")
         return cls(folder, Path(home).expanduser() if home else None)
 

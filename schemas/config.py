@@ -5,6 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
+from flawline.errors import suggest
+from schemas.nightly_settings import NightlySettings
 from schemas.section import Dollars, Names, Section
 
 _SET_BY_FLAWLINE = {
@@ -53,6 +55,7 @@ class ModelSettings(WithParams, frozen=True):
     concurrency: Annotated[int, Field(ge=1, le=500)] | None = None
     timeout_s: Annotated[float, Field(gt=0)] = 1800
     usd_per_million_tokens: Price | None = None
+    limit: str | None = None
     evaluate: bool = True
     context_tokens: Annotated[int, Field(gt=0)] | None = None
     takes_pdf: bool | None = None
@@ -91,14 +94,26 @@ class VariantSettings(WithParams, frozen=True, extra="allow"):
         return self
 
 
-class NightlySettings(Section, frozen=True):
-    models: Names = []
-    split: str = "tune"
-    budget_usd: Dollars | None = None
+class LimitSettings(Section, frozen=True):
+    """What one key allows. Models share it by naming it as their `limit`."""
+
+    requests_per_minute: Annotated[float, Field(gt=0)] | None = None
+    tokens_per_minute: Annotated[float, Field(gt=0)] | None = None
+    concurrency: Annotated[int, Field(ge=1, le=500)] | None = None
 
 
 class Config(Section, frozen=True):
     models: dict[str, ModelSettings] = {}
+    limits: dict[str, LimitSettings] = {}
     variants: dict[str, VariantSettings] = {}
     judges: dict[str, Names] = {}
     nightly: NightlySettings | None = None
+
+    @model_validator(mode="after")
+    def _limits_exist(self) -> Self:
+        for name, model in self.models.items():
+            if model.limit is not None and model.limit not in self.limits:
+                raise ValueError(
+                    f"models.{name}: there is no [limits.{model.limit}].{suggest(model.limit, self.limits)}"
+                )
+        return self

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from resources.models import client
+from tests.support.browser import page  # noqa: F401
 from tests.support.loopback import Loopback
 from tests.support.projects import Workdir
 

@@ -1,15 +1,21 @@
 """A limit on spending, shared through a file by every run that names it."""
 
 import asyncio
+import fcntl
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 from flawline.errors import RefusedInput
 from flawline.records import Json, Message
+from resources.liveness import try_lock
 from resources.shared_state import shared_state
 from schemas.config import Price
 
+BYTES_PER_TOKEN = 4
+"""Typical of English. For estimates only."""
+_POLL_S = 0.02
 _TOKENS_AROUND_A_MESSAGE = 16
 # Providers add a system prompt of their own that explains the tools.
 _TOKENS_AROUND_TOOLS = 1000
@@ -44,25 +50,40 @@ class Budget:
     def __init__(self, path: Path, limit_usd: float) -> None:
         self._path, self.limit_usd = path, limit_usd
         self._in_flight = 0
-        self._settled = asyncio.Event()
+        self._turn = asyncio.Lock()
+        self._flight_lock: IO[bytes] | None = None
 
     async def reserve(self, amount: float) -> bool:
-        """Waits while this run's calls in flight may yet hand back enough."""
-        while True:
-            with shared_state(self._path) as state:
-                if amount == 0 or state.get("committed_usd", 0.0) + amount <= self.limit_usd:
-                    state["committed_usd"] = state.get("committed_usd", 0.0) + amount
-                    self._in_flight += 1
-                    return True
-            if not self._in_flight:
-                return False
-            self._settled.clear()
-            await self._settled.wait()
+        """Waits while calls in flight, in this run or another, may yet hand back enough."""
+        async with self._turn:
+            while True:
+                with shared_state(self._path) as state:
+                    if amount == 0 or state.get("committed_usd", 0.0) + amount <= self.limit_usd:
+                        state["committed_usd"] = state.get("committed_usd", 0.0) + amount
+                        self._take_off()
+                        return True
+                    with self._open_flight_lock() as file:
+                        if try_lock(file):
+                            return False
+                await asyncio.sleep(_POLL_S)
 
     def settle(self, reserved: float, cost: float | None) -> None:
         """A call whose cost is unknown, such as one that timed out, keeps its reservation."""
-        self._in_flight -= 1
-        self._settled.set()
-        if cost is not None:
-            with shared_state(self._path) as state:
-                state["committed_usd"] = state.get("committed_usd", reserved) + cost - reserved
+        try:
+            if cost is not None:
+                with shared_state(self._path) as state:
+                    state["committed_usd"] = state.get("committed_usd", reserved) + cost - reserved
+        finally:
+            self._in_flight -= 1
+            if self._flight_lock and not self._in_flight:
+                self._flight_lock.close()
+
+    def _take_off(self) -> None:
+        """A run with calls in flight holds a shared lock, which the system takes back if the run is killed."""
+        if not self._in_flight:
+            self._flight_lock = self._open_flight_lock()
+            fcntl.flock(self._flight_lock, fcntl.LOCK_SH)
+        self._in_flight += 1
+
+    def _open_flight_lock(self) -> IO[bytes]:
+        return self._path.with_name(f".{self._path.name}.in-flight").open("a+b")

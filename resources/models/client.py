@@ -10,13 +10,15 @@ from dataclasses import dataclass, replace
 from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.records import Completion, Json, Message
+from resources.files import path_of
 from resources.models.backend import Backend, CallFailed
-from resources.models.budget import Budget, output_cap, worst_case_usd
+from resources.models.budget import BYTES_PER_TOKEN, Budget, most_input_tokens, output_cap, worst_case_usd
 from resources.models.catalog import Model
 from resources.models.command_backend import CommandBackend
 from resources.models.litellm_backend import LiteLlmBackend
 from resources.models.local_backend import LocalBackend
 from resources.models.secrets import known_secrets, scrub
+from resources.models.shared_limit import SharedLimit
 from resources.project import Project
 
 MAX_ATTEMPTS = 5
@@ -42,14 +44,21 @@ def backend_of(model: Model, project: Project) -> Backend:
     return LiteLlmBackend(model, project.config)
 
 
+def open_client(model: Model, project: Project, budget: Budget | None) -> "Client":
+    name = model.settings.limit
+    limit = SharedLimit(path_of(project.data / "limits", name), project.config.limits[name]) if name else None
+    return Client(model, backend_of(model, project), budget, limit)
+
+
 class Client:
-    def __init__(self, model: Model, backend: Backend, budget: Budget | None) -> None:
+    def __init__(self, model: Model, backend: Backend, budget: Budget | None, limit: SharedLimit | None = None) -> None:
         self.model, self._backend, self._budget = model, backend, budget
         self.stop_reason: str | None = None
         self._slots = asyncio.Semaphore(model.concurrency)
         self._starting, self._first_returned = asyncio.Lock(), asyncio.Event()
         self._has_started = False
-        self._failures_in_a_row = 0
+        self._failures_in_a_row = self._longest_output = 0
+        self._limit = limit
         settings = model.settings
         self._secrets = known_secrets(settings.api_key_env, settings.api_base, settings.params)
 
@@ -111,7 +120,7 @@ class Client:
             return Answered(Completion("not_asked", error=self.stop_reason), is_final=False)
         for attempt in range(1, MAX_ATTEMPTS + 1):
             try:
-                completion = await self._attempt(messages, params)
+                completion = await self._within_limit(messages, params)
             except CallFailed as error:
                 failure = error
             else:
@@ -127,6 +136,19 @@ class Client:
         elif self._failures_in_a_row >= max(MAX_FAILURES_IN_A_ROW, self.model.concurrency):
             self._stop(f"{self._failures_in_a_row} calls failed in a row, the last with: {failure}")
         return Answered(Completion(failure.status, error=str(failure)), is_final=False)
+
+    async def _within_limit(self, messages: Sequence[Message], params: Json) -> Completion:
+        """Each attempt counts as a request. Its output is expected to be as long as the longest so far."""
+        if self._limit is None:
+            return await self._attempt(messages, params)
+        async with self._limit.admit(
+            most_input_tokens(messages, params) // BYTES_PER_TOKEN + self._longest_output
+        ) as used:
+            completion = await self._attempt(messages, params)
+            if completion.input_tokens is not None and completion.output_tokens is not None:
+                used(completion.input_tokens + completion.output_tokens)
+                self._longest_output = max(self._longest_output, completion.output_tokens)
+            return completion
 
     async def _attempt(self, messages: Sequence[Message], params: Json) -> Completion:
         started, limit = time.monotonic(), self.model.settings.timeout_s

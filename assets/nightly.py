@@ -1,0 +1,67 @@
+"""What a night asks: the partitions and options that `[nightly]` stands for."""
+
+from flawline.benchmark import BUILTIN_SPLITS, Benchmark
+from flawline.errors import RefusedInput, suggest
+from flawline.registry import benchmarks, find_benchmark
+from resources.models.catalog import find_model, models_to_evaluate
+from resources.project import Project
+from schemas.config_file import CONFIG_NAME
+from schemas.names import CollectionKey, Partition, check_name
+from schemas.nightly_settings import NightlySettings
+from schemas.run_options import RunOptions
+
+
+def nightly_settings(project: Project) -> NightlySettings:
+    if project.config.nightly is None:
+        raise RefusedInput(f"{project.folder / CONFIG_NAME} has no [nightly] table.")
+    return project.config.nightly
+
+
+def night_work(project: Project, round: str) -> dict[Partition, RunOptions]:
+    """Each model on each benchmark has an even share of the budget, so that none can starve another."""
+    settings = nightly_settings(project)
+    try:
+        variants = _variants_by_benchmark(project, settings)
+        models = [
+            find_model(project.config, name).name for name in settings.models or models_to_evaluate(project.config)
+        ]
+    except RefusedInput as error:
+        raise RefusedInput(f"{project.folder / CONFIG_NAME}, nightly: {error}") from error
+    partitions = dict.fromkeys(Partition(name, settings.split, model) for name in variants for model in models)
+    return {
+        partition: RunOptions(
+            variants=variants[partition.benchmark],
+            round=round,
+            limit=settings.limit,
+            budget_usd=None if settings.budget_usd is None else settings.budget_usd / len(partitions),
+            budget_name=f"{round} {partition}",
+        )
+        for partition in partitions
+    }
+
+
+def night_collections(project: Project, round: str) -> list[CollectionKey]:
+    work = night_work(project, round)
+    return [partition.collection(variant, round) for partition, options in work.items() for variant in options.variants]
+
+
+def _variants_by_benchmark(project: Project, settings: NightlySettings) -> dict[str, list[str]]:
+    chosen = [find_benchmark(name) for name in settings.benchmarks or benchmarks()]
+    _refuse_unknown("variant", settings.variants, {name for each in chosen for name in project.variants(each)})
+    _refuse_unknown("metric", settings.metrics, {m.name for each in chosen for m in each.metrics if m.is_rate})
+    if check_name("split", settings.split) not in BUILTIN_SPLITS:
+        having = [each for each in chosen if project.splits.find(each.name, settings.split)]
+        chosen = chosen if settings.benchmarks else having or chosen
+        for benchmark in chosen:
+            project.splits.manifest(benchmark.name, settings.split)
+    return {benchmark.name: _variants(project, benchmark, settings) for benchmark in chosen}
+
+
+def _variants(project: Project, benchmark: Benchmark, settings: NightlySettings) -> list[str]:
+    return [name for name in settings.variants if name in project.variants(benchmark)] or [benchmark.variants[0].name]
+
+
+def _refuse_unknown(kind: str, names: list[str], known: set[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise RefusedInput(f"there is no {kind} {name!r}.{suggest(name, known)}")
