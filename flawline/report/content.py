@@ -1,7 +1,7 @@
 """What a report is made from, and the blocks in which a benchmark adds analyses of its own. All text is plain."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 from flawline.checks import Finding
@@ -131,3 +131,42 @@ Block = Paragraph | Verbatim | Table | Figure | Contrast
 class Section:
     title: str
     blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class AuditedTask:
+    """`verdict` is needs_input, not_audited, awaiting_confirmation, flawed or clean. `summary` is one sentence.
+
+    `blocks` quote the task, so a public report leaves them out. It also leaves out the `summary` of a task that
+    awaits confirmation, because an accusation that nobody has confirmed is not for publishing.
+    """
+
+    task_id: str
+    verdict: str
+    summary: str = ""
+    blocks: Sequence[Block] = ()
+    kinds: Sequence[str] = ()
+    """The kinds of flaw that were proved, by which the tasks can be filtered."""
+
+
+@dataclass(frozen=True)
+class AuditReport:
+    """One suite's audit. `state` is a sentence, which also stands beside the scores if the suite is our own split.
+
+    `sections` are about the whole suite. A public report shows them, but for their `Verbatim` and `Contrast` blocks.
+    """
+
+    suite: str
+    state: str
+    verdict_counts: Mapping[str, int]
+    tasks: Sequence[AuditedTask]
+    sections: Sequence[Section] = ()
+    benchmark: str | None = None
+    split: str | None = None
+    dataset_hash: str | None = None
+    """Of our own split as it was audited, or of an outside suite's tasks."""
+    flawed_item_ids: Sequence[str] = ()
+    """The items of our own split whose flaw a named person has confirmed."""
+    command: str = ""
+    """The command that repeats the audit."""
+    checks: Mapping[str, Finding] = field(default_factory=dict)
