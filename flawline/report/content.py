@@ -131,14 +131,15 @@ Block = Paragraph | Verbatim | Table | Figure | Contrast
 class Section:
     title: str
     blocks: Sequence[Block]
+    is_public: bool = False
+    """Set it if the blocks hold no item's id, text or key, and no reply. `report --public` leaves out the others."""
 
 
 @dataclass(frozen=True)
 class AuditedTask:
     """`verdict` is needs_input, not_audited, awaiting_confirmation, flawed or clean. `summary` is one sentence.
 
-    `blocks` quote the task, so a public report leaves them out. It also leaves out the `summary` of a task that
-    awaits confirmation, because an accusation that nobody has confirmed is not for publishing.
+    A public report leaves out `summary` and `blocks`, which may quote the task, and `kinds` until they are confirmed.
     """
 
     task_id: str
@@ -153,7 +154,7 @@ class AuditedTask:
 class AuditReport:
     """One suite's audit. `state` is a sentence, which also stands beside the scores if the suite is our own split.
 
-    `sections` are about the whole suite. A public report shows them, but for their `Verbatim` and `Contrast` blocks.
+    `sections` are about the whole suite.
     """
 
     suite: str
