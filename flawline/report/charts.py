@@ -1,6 +1,7 @@
 """Figures as SVG, in one colour-blind-safe style. matplotlib is imported on first use."""
 
 import io
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -41,7 +42,10 @@ def chart(height: float, width: float = 9.0) -> Iterator[Any]:
 
 def to_figure(axes: Any, caption: str) -> Figure:
     text = io.StringIO()
-    axes.figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    with warnings.catch_warnings():
+        # The browser draws the text, with fonts of its own.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        axes.figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return Figure(caption, "<svg" + text.getvalue().partition("<svg")[2])
 
 
@@ -51,7 +55,8 @@ def row_labels(evaluations: Sequence[Evaluation]) -> list[str]:
     labels = []
     for each in evaluations:
         model = each.model if len(each.model) <= _MAX_LABEL_CHARS else f"…{each.model[-_MAX_LABEL_CHARS:]}"
-        labels.append(" · ".join([model, *(getattr(each, name) for name in varying)]) + " (stale)" * bool(each.stale))
+        marks = " (stale)" * bool(each.stale) + " (partial)" * each.is_partial
+        labels.append(" · ".join([model, *(getattr(each, name) for name in varying)]) + marks)
     return labels
 
 

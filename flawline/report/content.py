@@ -36,7 +36,10 @@ class LogbookEntry:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """One collection. `stale` gives the reason for each metric that is not current."""
+    """One collection. `stale` gives the reason for each metric that is not current.
+
+    `cases`, `calls` and the scores' `trials` may be read from disk on first use.
+    """
 
     split: str
     model: str
@@ -54,6 +57,12 @@ class Evaluation:
     checks: Mapping[str, Finding]
     logbook: Sequence[LogbookEntry]
     """The collection itself, then those that it replaced."""
+    split_sizes: Mapping[str, int] = field(default_factory=dict)
+    """The number of items in each of the benchmark's frozen splits."""
+    panel: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The judges that were asked."""
+    version: str = ""
+    """A digest that changes whenever anything above does. Pages are drawn again only then."""
 
     @property
     def title(self) -> str:

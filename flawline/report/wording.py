@@ -43,3 +43,23 @@ def dollars(amount: float | None) -> str:
     if amount is None:
         return "unknown"
     return f"${amount:,.2f}" if amount == 0 or amount >= 0.1 else f"${amount:.4f}"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def points(difference: float) -> str:
+    """A difference of two rates, with its sign."""
+    return f"{100 * difference:+.1f}".replace("-", "−") if difference else "0.0"
+
+
+def p_equals(p: float) -> str:
+    """Never rounded across 0.05."""
+    if p < 0.0001:
+        return "p < 0.0001"
+    return f"p = {p:.4f}" if 0.0495 <= p <= 0.0505 else f"p = {p:.2g}"
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
