@@ -1,24 +1,23 @@
 """report: the pages that show the warehouse's contents."""
 
-import json
-from collections import defaultdict
-from dataclasses import fields
+from pathlib import Path
 
-from assets.collection import Collection
-from assets.freshness import STAGE_NAMES, PartitionState
-from assets.stage import scores_of
-from flawline.checks import Finding
+from assets.evaluations import read_splits
+from assets.freshness import code_version
 from flawline.digests import digest
-from flawline.records import Json
-from flawline.registry import benchmarks
-from flawline.report.content import Call, Evaluation, LogbookEntry, SplitReport
 from resources.files import write_atomically
 from resources.project import Project
-from resources.warehouse import read_stamp, reading, records
-from schemas.names import BASELINE_PREFIX, CollectionKey
+from resources.warehouse import read_stamp
 from schemas.stored import now
 
-_KEY = CollectionKey._fields
+
+def report_path(project: Project, is_public: bool = False) -> Path:
+    """The public report has a folder of its own, so that nothing left over from the full one can go out with it."""
+    return project.data / "report-public" / project.report.name if is_public else project.report
+
+
+def _cache(project: Project, is_public: bool = False) -> Path:
+    return project.data / "report-cache" / ("public" if is_public else "full")
 
 
 def _stamp(project: Project) -> bytes:
@@ -27,74 +26,20 @@ def _stamp(project: Project) -> bytes:
 
 
 def is_report_current(project: Project) -> bool:
-    stamp = project.report.with_name(".stamp")
+    stamp = _cache(project) / "stamp"
     return project.report.exists() and stamp.exists() and stamp.read_bytes() == _stamp(project)
 
 
-def write_report(project: Project) -> None:
-    from flawline.report.page import render_report
+def write_report(project: Project, is_public: bool = False) -> Path:
+    from flawline.report.pages import Analyses, Pages
+    from flawline.report.site import Site
+    from resources.site_folder import SiteFolder
 
+    path, cache = report_path(project, is_public), _cache(project, is_public)
+    analyses = Analyses(digest(project.config.model_dump(mode="json")))
     with project.lock("warehouse"):
-        write_atomically(project.report, render_report(read_splits(project), now()).encode())
-        write_atomically(project.report.with_name(".stamp"), _stamp(project))
-
-
-def read_splits(project: Project) -> list[SplitReport]:
-    """Everything in the warehouse, as the records that a report is made of."""
-    tables: dict[str, dict[CollectionKey, list[Json]]] = {}
-    with reading(project.warehouse) as connection:
-        for table in (*STAGE_NAMES, "checks", "collections"):
-            tables[table] = defaultdict(list)
-            for row in records(connection, f"FROM {table}"):
-                tables[table][CollectionKey(*(row[name] or "" for name in _KEY))].append(row)
-    splits = []
-    for name, benchmark in benchmarks().items():
-        for manifest in project.splits.all(name):
-            keys = [key for key in tables["scores"] if key[:2] == (name, manifest.split)]
-            splits.append(
-                SplitReport(
-                    benchmark,
-                    manifest.split,
-                    manifest.dataset_hash,
-                    manifest.source,
-                    manifest.items,
-                    _findings(tables["checks"][CollectionKey(name, manifest.split, "", "", "")]),
-                    [
-                        _evaluation(project, key, {table: rows[key] for table, rows in tables.items()})
-                        for key in keys
-                        if project.manifests.header(key)
-                    ],
-                )
-            )
-    return splits
-
-
-def _findings(checks: list[Json]) -> dict[str, Finding]:
-    return {f"{row['stage']}: {row['name']}": Finding(row["status"], row["message"]) for row in checks}
-
-
-def _evaluation(project: Project, key: CollectionKey, tables: dict[str, list[Json]]) -> Evaluation:
-    collection, scores = Collection(PartitionState(project, key.partition), key), tables["scores"]
-    # A stale collection's tables may be of different ages, and then only the items that all have can be shown.
-    known = {row["item_id"] for row in tables["replies"]} & {row["item_id"] for row in tables["results"]}
-    known &= collection.items.keys()
-    for table in STAGE_NAMES:
-        collection.hold(table, [row for row in tables[table] if table == "scores" or row["item_id"] in known])
-    logbook = [
-        LogbookEntry(row["started_at"], row["items"], json.loads(row["settings"]), row["is_superseded"])
-        for row in tables["collections"]
-    ]
-    return Evaluation(
-        *key[1:],
-        is_baseline=key.model.startswith(BASELINE_PREFIX),
-        is_partial=scores[0]["is_partial"],
-        judge=next((row["judge"] for row in scores if row["judge"]), None),
-        is_self_judged=any(row["is_self_judged"] for row in scores),
-        scores={score.metric: score for score in scores_of(collection)},
-        stale={row["metric"]: row["stale_reason"] for row in scores if not row["is_current"]},
-        cases=collection.cases("labels"),
-        calls={row["item_id"]: Call(**{f.name: row[f.name] for f in fields(Call)}) for row in tables["replies"]},
-        judging_costs={row["item_id"]: row["cost_usd"] for row in reversed(tables["judgements"])},
-        checks=_findings(tables["checks"]),
-        logbook=logbook,
-    )
+        stamp, folder = _stamp(project), SiteFolder(path.parent, cache)
+        with folder.replacing():
+            Site(folder, Pages(is_public, analyses), code_version()).draw(read_splits(project), [], now())
+        write_atomically(cache / "stamp", stamp)
+    return path

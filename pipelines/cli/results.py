@@ -9,11 +9,14 @@ from pipelines.cli.app import app
 
 
 @app.command()
-def report(open_: Annotated[bool, Option("--open", help="Open it in a browser.")] = False) -> None:
+def report(
+    open_: Annotated[bool, Option("--open", help="Open it in a browser.")] = False,
+    public: Annotated[bool, Option("--public", help="Also write one without item text, keys or replies.")] = False,
+) -> None:
     """Rebuild outdated tables and the report. No model is called."""
     from pipelines.commands.publish import make_report
 
-    raise typer.Exit(make_report(open_))
+    raise typer.Exit(make_report(open_, public))
 
 
 @app.command()

@@ -3,7 +3,7 @@
 import webbrowser
 
 from assets.freshness import PartitionState
-from assets.report import is_report_current
+from assets.report import is_report_current, write_report
 from assets.warehouse import all_partitions, is_warehouse_current
 from pipelines.launcher import Launcher
 from pipelines.terminal import say
@@ -12,14 +12,15 @@ from schemas.freeze_options import FreezeOptions
 from schemas.run_options import RunOptions
 
 
-def make_report(should_open: bool) -> int:
+def make_report(should_open: bool, is_public: bool = False) -> int:
     project = Project.from_environment()
     with Launcher(project) as launcher:
         caught_up = publish(project, launcher, always=True)
     is_current = all(PartitionState(project, partition).is_current() for partition in all_partitions(project))
-    print(f"Report: {project.report}")
+    path = write_report(project, is_public=True) if is_public else project.report
+    print(f"Report: {path}")
     if should_open:
-        webbrowser.open(project.report.as_uri())
+        webbrowser.open(path.as_uri())
     return 0 if caught_up and is_current else 1
 
 

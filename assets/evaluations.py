@@ -1,0 +1,117 @@
+"""The warehouse's scores as the records that reports and comparisons are made of. Replies are read when they are used."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from functools import cache, cached_property, lru_cache, partial
+
+from assets.collection import Collection
+from assets.deferred import DeferredMapping, DeferredSequence
+from assets.freshness import STAGE_NAMES, PartitionState
+from flawline.benchmark import Panel
+from flawline.checks import Finding
+from flawline.digests import digest
+from flawline.errors import DamagedData
+from flawline.records import Case, Json, Score
+from flawline.registry import benchmarks
+from flawline.report.content import Call, Evaluation, LogbookEntry, SplitReport
+from flawline.report.standing import night_of
+from resources.project import Project
+from resources.warehouse import reading, records
+from schemas.names import BASELINE_PREFIX, CollectionKey
+
+_NIGHTS_IN_MEMORY = 3
+_Rows = Mapping[str, list[Json]]
+
+
+class _Replies:
+    """One collection's tables. A stale one's may be damaged or of different ages: only items that all have are kept."""
+
+    def __init__(self, state: PartitionState, key: CollectionKey) -> None:
+        collection = Collection(state, key)
+        self._benchmark = collection.benchmark
+        try:
+            tables = {table: collection.rows(table) for table in STAGE_NAMES if table != "scores"}
+            known = {row["item_id"] for row in tables["replies"]} & {row["item_id"] for row in tables["results"]}
+            known &= collection.items.keys()
+        except DamagedData:
+            tables, known = {table: [] for table in STAGE_NAMES}, set()
+        for table, rows in tables.items():
+            collection.hold(table, [row for row in rows if row["item_id"] in known])
+        judging = state.project.manifests.header(key, "judging")
+        self.panel: Panel = judging.settings["panel"] if judging else {}
+        self.cases: list[Case] = collection.cases("labels")
+        names = [field.name for field in fields(Call)]
+        self.calls = {row["item_id"]: Call(*(row[name] for name in names)) for row in tables["replies"]}
+        self.judging_costs = {row["item_id"]: row["cost_usd"] for row in reversed(tables["judgements"])}
+
+    @cached_property
+    def trials(self) -> dict[str, Mapping[str, bool | None]]:
+        scores = self._benchmark.score(self.cases, self.panel) if self.cases else []
+        return {score.metric: score.trials for score in scores}
+
+
+def read_splits(project: Project) -> list[SplitReport]:
+    """Every frozen split. A benchmark's largest comes first."""
+    rows: dict[CollectionKey, dict[str, list[Json]]] = defaultdict(lambda: defaultdict(list))
+    with reading(project.warehouse) as connection:
+        for table in ("scores", "collections", "checks"):
+            for row in records(connection, f"FROM {table}"):
+                rows[CollectionKey(*(row[name] or "" for name in CollectionKey._fields))][table].append(row)
+    state_of = cache(partial(PartitionState, project))
+    keys = [key for key, tables in rows.items() if tables["scores"] and tables["collections"]]
+    latest = {key[:4]: key for key in sorted(keys) if night_of(key.round)}
+    # Replies stay in memory once they are read, but for those of earlier nights, which may be hundreds.
+    kept, passing = (lru_cache(size)(_Replies) for size in (None, _NIGHTS_IN_MEMORY))
+
+    def evaluation(key: CollectionKey, sizes: dict[str, int]) -> Evaluation:
+        state, read = state_of(key.partition), passing if night_of(key.round) and latest[key[:4]] != key else kept
+        return _evaluation(key, rows[key], state.digests(key, STAGE_NAMES), partial(read, state, key), sizes)
+
+    splits = []
+    for name, benchmark in benchmarks().items():
+        manifests = sorted(project.splits.all(name), key=lambda manifest: -manifest.items)
+        sizes = {manifest.split: manifest.items for manifest in manifests}
+        for each in manifests:
+            checks = _findings(rows[CollectionKey(name, each.split, "", "", "")])
+            evaluations = [evaluation(key, sizes) for key in keys if key[:2] == (name, each.split)]
+            splits.append(
+                SplitReport(benchmark, each.split, each.dataset_hash, each.source, each.items, checks, evaluations)
+            )
+    return splits
+
+
+def _findings(rows: _Rows) -> dict[str, Finding]:
+    return {f"{row['stage']}: {row['name']}": Finding(row["status"], row["message"]) for row in rows["checks"]}
+
+
+def _evaluation(
+    key: CollectionKey, rows: _Rows, digests: list[str | None], read: Callable[[], _Replies], sizes: dict[str, int]
+) -> Evaluation:
+    scores, names = rows["scores"], [field.name for field in fields(Score) if field.name != "trials"]
+
+    def score(row: Json) -> Score:
+        trials = DeferredMapping(lambda: read().trials.get(row["metric"], {}))
+        return Score(**{name: row[name] for name in names}, trials=trials)
+
+    return Evaluation(
+        *key[1:],
+        is_baseline=key.model.startswith(BASELINE_PREFIX),
+        is_partial=scores[0]["is_partial"],
+        judge=next((row["judge"] for row in scores if row["judge"]), None),
+        is_self_judged=any(row["is_self_judged"] for row in scores),
+        scores={row["metric"]: score(row) for row in scores},
+        stale={row["metric"]: row["stale_reason"] for row in scores if not row["is_current"]},
+        cases=DeferredSequence(lambda: read().cases),
+        calls=DeferredMapping(lambda: read().calls),
+        judging_costs=DeferredMapping(lambda: read().judging_costs),
+        checks=_findings(rows),
+        logbook=[
+            LogbookEntry(row["started_at"], row["items"], json.loads(row["settings"]), row["is_superseded"])
+            for row in rows["collections"]
+        ],
+        split_sizes=sizes,
+        panel=DeferredMapping(lambda: read().panel),
+        version=digest([digests, scores, rows["checks"], rows["collections"]]),
+    )

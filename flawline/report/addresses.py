@@ -1,0 +1,50 @@
+"""Where each page lies, relative to the site's folder. No name from a user or a model reaches a path as it is."""
+
+import re
+from functools import lru_cache
+from urllib.parse import urlencode
+
+from flawline.digests import digest
+from flawline.report.content import Evaluation, SplitReport
+
+INDEX = "index.html"
+TEXTS = "texts"
+FOLDERS = ("benchmarks", "trends", "models", "runs", "audits", TEXTS)
+
+
+def readable(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:80].strip("-") or "page"
+
+
+@lru_cache(maxsize=4096)
+def slug(*names: str) -> str:
+    return f"{readable(' '.join(names))}-{digest(names)[:10]}"
+
+
+def benchmark_page(split: SplitReport) -> str:
+    return f"benchmarks/{slug(split.benchmark.name, split.split)}.html"
+
+
+def trend_page(split: SplitReport) -> str:
+    return f"trends/{slug(split.benchmark.name, split.split)}.html"
+
+
+def model_page(model: str) -> str:
+    return f"models/{slug(model)}.html"
+
+
+def audit_page(suite: str) -> str:
+    return f"audits/{slug(suite)}.html"
+
+
+def run_name(split: SplitReport, each: Evaluation) -> str:
+    return slug(split.benchmark.name, each.split, each.model, each.variant, each.round)
+
+
+def run_page(split: SplitReport, each: Evaluation, **filters: str) -> str:
+    return f"runs/{run_name(split, each)}.html{fragment(**filters)}"
+
+
+def fragment(**filters: str) -> str:
+    """Sets the filters of the page's list."""
+    return f"#{urlencode(filters)}" if filters else ""

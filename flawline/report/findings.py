@@ -1,0 +1,139 @@
+"""What a split's results come to, in plain sentences."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations
+
+from flawline.comparison.paired import Paired
+from flawline.errors import name_some
+from flawline.records import NOT_SCORED
+from flawline.report.addresses import audit_page, benchmark_page, run_page
+from flawline.report.board import Board
+from flawline.report.content import Evaluation
+from flawline.report.standing import merit
+from flawline.report.wording import counted, dollars, p_equals, score_counts, score_interval, score_value, spoken
+from flawline.stats import ALPHA, holm
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`link` leads to what the sentence rests on."""
+
+    topic: str
+    text: str
+    link: str
+
+
+def findings_of(board: Board) -> list[Sentence]:
+    found = [_lead(board), _gap(board), _floor(board), _failure(board), _cost(board), _audit(board), _caution(board)]
+    return [sentence for sentence in found if sentence]
+
+
+def _lead(board: Board) -> Sentence:
+    metric = board.headline
+    if not board.contenders:
+        cause = "No model has a current score" if board.models else "Only the baselines have been run"
+        return Sentence("Lead", f"{cause}, so nobody leads.", benchmark_page(board.split))
+    first = board.contenders[0]
+    score, level = first.scores[metric.name], [each for each in board.contenders if board.rank(each) == 1]
+    value = f"{score_value(score, metric)} on “{metric.title}”"
+    figures = f"({score_counts(score)}; 95% interval {score_interval(score, metric)})"
+    if len(level) > 1:
+        names = [board.name(each) for each in level]
+        text = f"{' and '.join(names) if len(names) == 2 else name_some(names)} are level at {value}."
+    else:
+        text = f"{board.name(first)} {'leads with' if len(board.contenders) > 1 else 'scores'} {value} {figures}."
+    return Sentence("Lead", text, run_page(board.split, first, metric=metric.name))
+
+
+def _paired(board: Board, first: Evaluation, second: Evaluation) -> Paired:
+    return Paired.of(first.scores[board.headline.name].trials, second.scores[board.headline.name].trials)
+
+
+def _gap(board: Board) -> Sentence | None:
+    """The top two were picked by their scores, so their test is corrected for every pair that could have been."""
+    if len(board.contenders) < 2 or not board.headline.is_rate:
+        return None
+    first, second = board.contenders[:2]
+    link = run_page(board.split, second, metric=board.headline.name)
+    if board.rank(second) == 1:
+        return None
+    if board.headline.is_judged and first.judge != second.judge:
+        return Sentence("Gap", f"{board.name(second)} had other judges, so the gap cannot be tested.", link)
+    pairs = [_paired(board, *pair) for pair in combinations(board.contenders, 2)]
+    top, p = pairs[0], holm([pair.p for pair in pairs])[0]
+    if not top.n:
+        return Sentence("Gap", f"It shares no scored item with {board.name(second)}, so the gap is untested.", link)
+    ahead = -top.difference if board.headline.is_higher_better else top.difference
+    if ahead <= 0:
+        return Sentence("Gap", f"On the {top.n:,} that both had scored, it is not ahead of {board.name(second)}.", link)
+    test = f"paired exact test, {p_equals(p)}" + (f", corrected for {len(pairs)} pairs" if len(pairs) > 1 else "")
+    verdict = "is real" if p < ALPHA else "could be chance"
+    return Sentence("Gap", f"Its lead of {100 * ahead:.1f} points over {board.name(second)} {verdict} ({test}).", link)
+
+
+def _floor(board: Board) -> Sentence | None:
+    metric, floor = board.headline, board.floors[board.headline.name]
+    if not floor:
+        return None
+    text = f"Without doing the work, {floor.model} gets {score_value(floor.scores[metric.name], metric)}."
+    if board.contenders and merit(board.contenders[0], metric) <= merit(floor, metric):
+        text += " No model does better."
+    return Sentence("Floor", text, run_page(board.split, floor, metric=metric.name))
+
+
+def _failure(board: Board) -> Sentence | None:
+    outcomes: Counter[str] = Counter()
+    labels: Counter[str] = Counter()
+    for tally in map(board.tally, board.contenders):
+        outcomes.update({name: n for name, n in tally.outcomes.items() if not board.benchmark.is_correct(name)})
+        labels.update(tally.failure_labels)
+    del outcomes[NOT_SCORED]
+    if not outcomes:
+        return Sentence("Failure", "No scored reply failed.", benchmark_page(board.split)) if board.contenders else None
+    outcome, count = outcomes.most_common(1)[0]
+    meaning = board.outcomes.get(outcome, outcome).rstrip(".")
+    text = (
+        f"The commonest failure is “{spoken(outcome)}” ({meaning[:1].lower()}{meaning[1:]}): "
+        f"{count:,} of {counted(outcomes.total(), 'failed reply', 'failed replies')}."
+    )
+    for label, labelled in labels.most_common(1):
+        text += f" The commonest label is “{spoken(label)}”, on {labelled:,}."
+    worst = max(board.contenders, key=lambda each: board.tally(each).outcomes.get(outcome, 0))
+    return Sentence("Failure", text, run_page(board.split, worst, outcome=outcome))
+
+
+def _cost(board: Board) -> Sentence | None:
+    tallies = [board.tally(each) for each in board.split.evaluations if not each.is_baseline]
+    if not tallies:
+        return None
+    known = [tally.cost_usd for tally in tallies if tally.cost_usd is not None]
+    judging = [tally.judging_usd for tally in tallies]
+    text = f"The replies of {counted(len(known), 'run')} cost {dollars(sum(known))}." if known else ""
+    if len(known) < len(tallies):
+        text += f" The cost of {counted(len(tallies) - len(known), 'more run' if known else 'run')} is unknown."
+    if None in judging:
+        text += " The cost of judging is unknown."
+    elif any(judging):
+        text += f" Judging cost {dollars(sum(cost or 0 for cost in judging))}."
+    return Sentence("Cost", text.strip(), benchmark_page(board.split))
+
+
+def _audit(board: Board) -> Sentence:
+    if board.audit:
+        return Sentence("Audit", board.audit.state, audit_page(board.audit.suite))
+    return Sentence("Audit", "This split has not been audited.", benchmark_page(board.split))
+
+
+def _caution(board: Board) -> Sentence | None:
+    notes = []
+    for meaning, marked in {
+        "Stale, and so not ranked": [each for each in board.models if board.headline.name in each.stale],
+        "Asked only part of the split": [each for each in board.models if each.is_partial],
+        "Some items not scored": [each for each in board.models if board.tally(each).outcomes.get(NOT_SCORED)],
+        "Among its own judges": [each for each in board.models if each.is_self_judged],
+    }.items():
+        notes += [f"{meaning}: {name_some(map(board.name, marked))}."] if marked else []
+    if any(each.model == "local" for each in board.models):
+        notes.append("The embedded model, local, is there to show the path. It is too small to score.")
+    return Sentence("Caution", " ".join(notes), benchmark_page(board.split)) if notes else None

@@ -1,0 +1,37 @@
+"""The few numbers that other pages need of a run, which are kept so that its replies are read only once."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from flawline.benchmark import Benchmark
+from flawline.records import NOT_SCORED
+from flawline.report.content import Evaluation
+from flawline.review.agreement import review_of
+
+
+@dataclass(frozen=True)
+class Tally:
+    items: int
+    outcomes: dict[str, int]
+    failure_labels: dict[str, int]
+    """The number of failed replies that have each label, commonest first."""
+    cost_usd: float | None
+    judging_usd: float | None
+    model_versions: list[str]
+    reviews: list[tuple[str, str | None, str]]
+    """For each reply that a person reviewed: who, what the judges had said, and what the person did."""
+
+
+def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:
+    failed = [case for case in each.cases if case.outcome != NOT_SCORED and not benchmark.is_correct(case.outcome)]
+    labels = Counter(name for case in failed for name in dict.fromkeys(label.label for label in case.labels))
+    judging = list(each.judging_costs.values())
+    return Tally(
+        items=len(each.cases),
+        outcomes=dict(Counter(case.outcome for case in each.cases)),
+        failure_labels=dict(labels.most_common()),
+        cost_usd=each.cost_usd,
+        judging_usd=None if None in judging else sum(cost or 0.0 for cost in judging),
+        model_versions=sorted({call.model_version for call in each.calls.values() if call.model_version}),
+        reviews=[(r.by, r.judges_said, r.verdict) for case in each.cases if (r := review_of(case))],
+    )

@@ -1,0 +1,84 @@
+"use strict";
+// Filters the lists, follows links into them, and loads a row's texts when it is opened.
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const texts = new Map();
+
+function applyFilters(listing) {
+  const wanted = all("select", listing).map((select) => select.selectedOptions[0]?.dataset.number).filter(Boolean);
+  const sought = listing.querySelector("[name=find]").value.trim().toLowerCase();
+  const shown = all(".row", listing).filter((row) => {
+    const numbers = row.dataset.numbers.split(" ");
+    const name = row.querySelector(".name").textContent.toLowerCase();
+    row.hidden = !(wanted.every((number) => numbers.includes(number)) && name.includes(sought));
+    return !row.hidden;
+  });
+  listing.querySelector("output").value = shown.length;
+  return shown;
+}
+
+// The address is "#outcome=wrong&label=…", with "run=…" where a page holds several lists.
+function followAddress() {
+  if (location.hash && !location.hash.includes("=")) return;
+  const address = new URLSearchParams(location.hash.slice(1));
+  const run = document.getElementById(address.get("run"));
+  const listing = run ? run.querySelector(".listing") : document.querySelector(".card > .listing");
+  if (!listing) return;
+  if (run) run.open = true;
+  for (const field of all("select, [name=find]", listing)) {
+    field.value = address.get(field.name) ?? "";
+    if (field.selectedIndex < 0) field.value = "";
+  }
+  const shown = applyFilters(listing);
+  if (shown.length === 1) shown[0].open = true;
+  if (location.hash) (run ?? listing).scrollIntoView({ block: run ? "start" : "nearest" });
+}
+
+function fill(name) {
+  for (const place of all(`.row[open] [data-file="${name}"]`)) {
+    place.innerHTML = texts.get(name)[place.dataset.position];
+    delete place.dataset.file;
+  }
+}
+
+function receiveTexts(name, received) {
+  texts.set(name, received);
+  fill(name);
+}
+
+// A page that is opened from a file may load scripts, but may not fetch.
+function load(place) {
+  const name = place.dataset.file;
+  if (texts.has(name)) return fill(name);
+  const script = document.createElement("script");
+  script.src = `${document.body.dataset.root}texts/${name}.js`;
+  script.onerror = () => {
+    place.innerHTML = "<p class='notice grade'>This text is in the report's folder texts, which is missing or newer. Reload the page.</p>";
+  };
+  document.head.append(script);
+}
+
+document.addEventListener("toggle", ({ target }) => {
+  if (target.open && target.matches(".row")) all("[data-file]", target).forEach(load);
+}, true);
+
+document.addEventListener("input", ({ target }) => {
+  const listing = target.closest(".listing");
+  if (target.name === "typed") return listing.classList.toggle("typed", target.checked);
+  applyFilters(listing);
+  const set = all("select, [name=find]", listing).filter((field) => field.value).map((field) => [field.name, field.value]);
+  const run = listing.closest(".run");
+  history.replaceState(null, "", `#${new URLSearchParams(run ? [["run", run.id], ...set] : set)}`);
+});
+
+// A small report's first page holds every run, and so works when it is sent alone.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='runs/']");
+  const [, name, filters] = link?.getAttribute("href").match(/^runs\/(.*?)\.html#?(.*)$/) ?? [];
+  if (!name || !document.getElementById(name) || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  location.hash = `run=${name}&${filters}`;
+  followAddress();
+});
+
+addEventListener("hashchange", followAddress);
+followAddress();
