@@ -5,7 +5,7 @@ from dataclasses import asdict
 from assets.planning import new_header
 from flawline.digests import digest
 from flawline.errors import RefusedInput, name_some
-from flawline.records import UNSCORED_STATUSES, Completion, ImportedCollection, Item
+from flawline.records import UNSCORED_STATUSES, ImportedCollection, Item
 from resources.ledger import Ledger, shard_name
 from resources.progress import Log
 from resources.project import Project
@@ -26,11 +26,7 @@ def store_import(project: Project, key: CollectionKey, imported: ImportedCollect
     items, ledger = project.splits.items(key.benchmark, key.split), Ledger(project.ledger_folder)
     with project.lock(*key.partition):
         try:
-            new = {
-                item.id: _record(ledger, key, item, imported.completions[item.id])
-                for item in items
-                if item.id in imported.completions
-            }
+            new = {item.id: _record(ledger, key, item, imported) for item in items if item.id in imported.completions}
         finally:
             ledger.close()
         entries = digest([record.steps[0].entry for record in new.values()])
@@ -46,18 +42,22 @@ def store_import(project: Project, key: CollectionKey, imported: ImportedCollect
             log(f"{key}: {len(differing)} replies differ from an earlier import, which is replaced and kept aside.")
         if manifest is None or differing or manifest.header.dataset_hash != header.dataset_hash:
             manifest = Manifest(header=header, records={})
-        absent = "The import holds no reply to this item."
+        absent, asked = "The import holds no reply to this item.", getattr(imported, "asked", None)
         manifest.records = {
             item.id: new.get(item.id) or manifest.records.get(item.id) or ItemRecord(item_id=item.id, error=absent)
             for item in items
+            if asked is None or item.id in asked or item.id in manifest.records
         }
         project.manifests.save(manifest, "replies")
 
 
-def _record(ledger: Ledger, key: CollectionKey, item: Item, completion: Completion) -> ItemRecord:
+def _record(ledger: Ledger, key: CollectionKey, item: Item, imported: ImportedCollection) -> ItemRecord:
+    completion, detail = imported.completions[item.id], imported.settings.get("reply_detail", {})
     name = shard_name(key.benchmark, key.model, key.round)
     shard, entry_key = ledger.shard(name), digest([key.variant, item.id, item.inputs, asdict(completion)])
     fields = {"item_id": item.id, "role": "import", "completion": asdict(completion), "is_final": True, "request": {}}
     entry = next(iter(shard.entries_for(entry_key)), None) or shard.append(entry_key, fields)
     step = StepRef(name="answer", model=key.model, shard=name, entry=entry["id"])
-    return ItemRecord(item_id=item.id, status=completion.status, is_final=True, error=completion.error, steps=(step,))
+    return ItemRecord(
+        item_id=item.id, status=completion.status, is_final=True, error=completion.error, steps=(step,), detail=detail
+    )

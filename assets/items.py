@@ -1,10 +1,10 @@
 """items: a split, checked and then frozen under its name for good."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from assets.collection import Collection
 from assets.freshness import PartitionState
+from assets.preparing import prepare
 from assets.stage import Check, Stage, build_table, checks_of
 from flawline.benchmark import BUILTIN_SPLITS, Benchmark
 from flawline.checks import Finding
@@ -76,10 +76,11 @@ def _dataset(
     project: Project, benchmark: Benchmark, split: str, options: FreezeOptions, is_frozen: bool
 ) -> Dataset | None:
     """The items to freeze, in their order, or None to keep those that are frozen."""
+    options.check()
+    if split in BUILTIN_SPLITS and options.model_dump(exclude_none=True):
+        raise RefusedInput(f"{split!r} is the name of a built-in split. Choose another with --split.")
     if options.path is not None:
-        dataset = benchmark.read_items(project.folder / Path(options.path).expanduser())
-        if options.seed is not None or options.size is not None:
-            raise RefusedInput("--seed and --size generate items, and cannot go with --from.")
+        dataset = prepare(project, benchmark, options.path, options)
     elif options.seed is not None or options.size is not None:
         # With no seed, the name stands in for one, so that the command can be repeated.
         seed = int(digest(split)[:8], 16) if options.seed is None else options.seed
@@ -90,8 +91,6 @@ def _dataset(
         dataset = benchmark.builtin(split)
     else:
         raise RefusedInput(f"{benchmark.name} has no split {split!r} yet. Freeze it with --from PATH or --seed N.")
-    if split in BUILTIN_SPLITS and options.model_dump(exclude_none=True):
-        raise RefusedInput(f"{split!r} is the name of a built-in split. Choose another with --split.")
     return replace(dataset, items=stratified_order(dataset.items))
 
 

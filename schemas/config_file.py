@@ -58,7 +58,7 @@ def _check_names(config: Config) -> None:
         if variant.benchmark not in benchmarks():
             unknown = variant.benchmark
             raise RefusedInput(f"variants.{name}: there is no benchmark {unknown!r}.{suggest(unknown, benchmarks())}")
-    known = {"papers"} | {setting for benchmark in benchmarks().values() for setting in benchmark.judge_settings}
+    known = {setting for benchmark in benchmarks().values() for setting in benchmark.judge_settings}
     for setting in config.judges.keys() - known:
         raise RefusedInput(f"judges: {setting!r} is not a setting.{suggest(setting, known)}")
     for benchmark in benchmarks().values():

@@ -1,7 +1,7 @@
 """The commands that take in items and replies."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -9,19 +9,40 @@ from typer import Argument, Option
 from pipelines.cli.app import BenchmarkName, SplitName, app
 
 
+def _papers(metavar: str, text: str) -> Any:
+    return Option(metavar=metavar, help=text, rich_help_panel="Papers, with --from")
+
+
 @app.command()
 def freeze(
     benchmark: BenchmarkName,
     split: SplitName,
-    source: Annotated[str | None, Option("--from", metavar="PATH", help="Your own items.")] = None,
+    source: Annotated[str | None, Option("--from", metavar="PATH", help="Your items, or a release.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Generate a fresh split with the make-up of eval.")] = None,
     size: Annotated[int | None, Option(metavar="N", help="Generate this many items.")] = None,
+    subset: Annotated[str | None, _papers("NAME", "One subset of FLAWS: openai or gemini.")] = None,
+    tune: Annotated[int | None, _papers("N", "Freeze N papers as SPLIT-tune, and the rest as SPLIT-eval.")] = None,
+    tune_list: Annotated[str | None, _papers("FILE", "The same, with the papers that the file lists.")] = None,
+    per_paper: Annotated[int | None, _papers("N", "Plant up to N errors in each of your papers. Default: 4.")] = None,
+    model: Annotated[str | None, _papers("NAME", "Plant with this model, and not by rule.")] = None,
+    budget_usd: Annotated[float | None, _papers("X", "The most that planting may cost.")] = None,
 ) -> None:
     """Check a split's items, and fix them under its name for good."""
     from pipelines.commands.freeze import freeze_split
     from schemas.freeze_options import FreezeOptions
 
-    raise typer.Exit(freeze_split(benchmark, split, FreezeOptions(path=source, seed=seed, size=size)))
+    options = FreezeOptions(
+        path=source,
+        seed=seed,
+        size=size,
+        subset=subset,
+        tune=tune,
+        tune_list=tune_list,
+        per_paper=per_paper,
+        model=model,
+        budget_usd=budget_usd,
+    )
+    raise typer.Exit(freeze_split(benchmark, split, options))
 
 
 @app.command("import")

@@ -9,7 +9,7 @@ from assets.importing import check_import, store_import
 from assets.planning import baselines_of
 from flawline.benchmark import BUILTIN_SPLITS
 from flawline.errors import RefusedInput, name_some
-from flawline.records import ImportedCollection
+from flawline.records import Import, ImportedCollection, Item
 from flawline.registry import find_benchmark
 from pipelines.commands.run import Work, evaluate
 from pipelines.launcher import Launcher
@@ -24,7 +24,12 @@ def import_replies(name: str, path: Path, split_name: str, model: str | None, is
     project, benchmark = Project.from_environment(), find_benchmark(name)
     split = Partition(name, check_name("split", split_name))
     project.variants(benchmark)  # Bad settings are refused before anything is stored.
+    source = str(path.resolve() if path.exists() else path)
     found = benchmark.read_replies(path)
+    if found.has_items and project.splits.find(name, split_name):
+        found = _narrowed(found, benchmark.read_items(Path(source)).items, project.splits.items(name, split_name))
+    if not found.collections:
+        raise RefusedInput(f"{path} holds no reply to any item of the split {split_name!r}.")
     collections = {
         Partition(name, split_name, check_name("model", IMPORT_PREFIX + each.model)).collection(
             each.variant, check_name("round", each.round)
@@ -37,8 +42,8 @@ def import_replies(name: str, path: Path, split_name: str, model: str | None, is
         project.splits.manifest(name, split_name)
     with Launcher(project) as launcher:
         if found.has_items or not PartitionState(project, split).is_current():
-            source = str(path.resolve()) if found.has_items else None
-            if not launcher.freeze(split, FreezeOptions(path=source)):
+            options = FreezeOptions(path=source if found.has_items else None)
+            if not launcher.freeze(split, options):
                 return 1
         for each in collections.values():
             check_import(str(path), each, project.splits.items(name, split_name), split_name)
@@ -48,6 +53,20 @@ def import_replies(name: str, path: Path, split_name: str, model: str | None, is
         floors = RunOptions(variants=list(dict.fromkeys(key.variant for key in collections)))
         work |= {Partition(name, split_name, baseline): floors for baseline in baselines_of(benchmark)}
         return evaluate(project, launcher, work)
+
+
+def _narrowed(found: Import, released: Sequence[Item], frozen: Sequence[Item]) -> Import:
+    """A split that was frozen from a part of this release takes the replies to that part."""
+    by_id, ids = {item.id: item for item in released}, {item.id for item in frozen}
+    if len(frozen) >= len(released) or any(by_id.get(item.id) != item for item in frozen):
+        return found
+    collections = [
+        replace(each, completions=kept)
+        for each in found.collections
+        if (kept := {item_id: reply for item_id, reply in each.completions.items() if item_id in ids})
+    ]
+    note = f"The split has {len(frozen)} of the {len(released)} items. Replies to the others are not imported."
+    return Import(collections, notes=(*found.notes, note))
 
 
 def _named(collections: Sequence[ImportedCollection], model: str | None, path: Path) -> list[ImportedCollection]:

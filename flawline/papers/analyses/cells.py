@@ -1,0 +1,33 @@
+"""What the analyses' tables have in common."""
+
+from collections.abc import Sequence
+
+from flawline.records import NOT_SCORED, Case, Score
+from flawline.report.content import Evaluation
+from flawline.report.wording import percent
+
+NONE = "–"
+
+
+def name_of(evaluation: Evaluation) -> str:
+    marks = {"not a model": evaluation.is_baseline, "partial": evaluation.is_partial, "stale": bool(evaluation.stale)}
+    return evaluation.title + "".join(f" ({mark})" for mark, applies in marks.items() if applies)
+
+
+def scored(evaluation: Evaluation) -> list[Case]:
+    return [case for case in evaluation.cases if case.outcome != NOT_SCORED]
+
+
+def score_cell(score: Score | None) -> str:
+    if score is None or score.value is None or score.low is None or score.high is None:
+        return (score.note if score else None) or NONE
+    return f"{score.successes}/{score.n}, {percent(score.value)} ({100 * score.low:.0f}–{100 * score.high:.0f}%)"
+
+
+def rate_cell(trials: Sequence[bool]) -> str:
+    return score_cell(Score.rate("", {str(index): trial for index, trial in enumerate(trials)})) if trials else NONE
+
+
+def shorten(text: str, words: int = 14) -> str:
+    kept = text.split()
+    return " ".join(kept[:words])[:160] + " …" * (len(kept) > words)

@@ -1,0 +1,84 @@
+"""Whether matching is what limits the score: agreement with the judge, the similarities, and the threshold."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from flawline.papers.analyses.cells import name_of, rate_cell, score_cell, scored
+from flawline.papers.grading import graded_excerpts
+from flawline.papers.matching import THRESHOLD
+from flawline.papers.scoring import AGREEMENT, hits_of
+from flawline.report.charts import GOOD_COLOURS, GREY, PALE, chart, to_figure
+from flawline.report.content import Block, Evaluation, Figure, Paragraph, Section, Table
+
+_THRESHOLDS = (0.7, THRESHOLD, 0.4, 0.3, 0.2, 0.15)
+_BINS = 20
+# 1 - 17/20 is a little over 0.15, and 1 - 8/10 a little under 0.2.
+_ROUNDING = 1e-9
+
+
+def agreement(models: Sequence[Evaluation]) -> Section:
+    blocks: list[Block] = []
+    for each in models:
+        score = each.scores.get(AGREEMENT)
+        if score is None or score.value is None:
+            remedy = "" if each.judge else " Name a judge as papers under [judges] in flawline.toml."
+            blocks.append(Paragraph(f"{name_of(each)}: {score_cell(score)}.{remedy}"))
+            continue
+        counts = Counter(
+            (hits.at("similarity"), hits.at("judge")) for hits in map(hits_of, scored(each)) if hits.by_judge
+        )
+        rows = [
+            (f"Similarity: {name}", str(counts[is_hit, True]), str(counts[is_hit, False]))
+            for name, is_hit in (("hit", True), ("miss", False))
+        ]
+        judge = f"{each.judge}, judging itself" if each.is_self_judged else each.judge
+        blocks.append(Table(f"{name_of(each)}, judged by {judge}", ("", "Judge: hit", "Judge: miss"), rows))
+        blocks.append(
+            Paragraph(f"They agree on {score_cell(score)}. The judge adds {counts[False, True]} to the hits.")
+        )
+    return Section("Similarity and the judge", blocks, is_public=True)
+
+
+def histograms(models: Sequence[Evaluation]) -> Section:
+    similarities = {
+        name_of(each): [excerpt.similarity for case in scored(each) for excerpt in graded_excerpts(case)]
+        for each in models
+    }
+    figures = [_histogram(name, values) for name, values in similarities.items() if values]
+    return Section("Similarity distribution", figures or [Paragraph("No reply holds an excerpt.")], is_public=True)
+
+
+def _histogram(name: str, values: Sequence[float]) -> Figure:
+    counts = Counter(min(int(value * _BINS + _ROUNDING), _BINS - 1) for value in values)
+    near = sum(0.2 <= value + _ROUNDING and value < THRESHOLD for value in values)
+    with chart(2.4) as axes:
+        colours = [GOOD_COLOURS[0] if index / _BINS >= THRESHOLD else GREY for index in counts]
+        lefts = [index / _BINS for index in counts]
+        bars = axes.bar(lefts, list(counts.values()), 1 / _BINS, align="edge", color=colours, edgecolor="white")
+        axes.bar_label(bars, fontsize=8)
+        axes.axvline(THRESHOLD, color="black", linestyle="--", linewidth=1)
+        axes.set(xlim=(0, 1), xlabel="Similarity to the nearest truth", ylabel="Excerpts")
+        axes.margins(y=0.15)
+        axes.yaxis.get_major_locator().set_params(integer=True)
+        axes.grid(axis="y", color=PALE)
+        caption = f"{name}: {len(values)} excerpts, of which {near} are near misses, from 0.2 to {THRESHOLD}."
+        return to_figure(axes, f"{caption} The dashed line is the threshold.")
+
+
+def thresholds(evaluations: Sequence[Evaluation]) -> Section:
+    blocks: list[Block] = [
+        Paragraph("Hits by similarity at k = 10. What a baseline gains from a lower threshold is chance.")
+    ]
+    for caption, field in (("Strict scoring", "strict_similarity"), ("Published scoring", "similarity")):
+        rows = []
+        for each in evaluations:
+            best = [max((getattr(e, field) for e in graded_excerpts(case)), default=0.0) for case in scored(each)]
+            hits = {threshold: [value + _ROUNDING >= threshold for value in best] for threshold in _THRESHOLDS}
+            cells = [
+                rate_cell(found) if threshold == THRESHOLD else f"{sum(found)} ({sum(found) - sum(hits[THRESHOLD]):+})"
+                for threshold, found in hits.items()
+            ]
+            rows.append((name_of(each), *cells))
+        columns = [f"{threshold}{' (used)' * (threshold == THRESHOLD)}" for threshold in _THRESHOLDS]
+        blocks.append(Table(caption, ("Run", *columns), rows))
+    return Section("Threshold sensitivity", blocks, is_public=True)

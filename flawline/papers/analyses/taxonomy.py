@@ -1,0 +1,97 @@
+"""How the hits were matched and why the misses missed, with prediction and truth side by side."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from flawline.papers.analyses.cells import NONE, name_of, rate_cell, scored, shorten
+from flawline.papers.grading import graded_excerpts
+from flawline.papers.items import key_of
+from flawline.papers.labelling import HIT_CLASSES, MISS_CLASSES, NOT_IN_PAPER, REGIONS, classify
+from flawline.papers.scoring import hits_of
+from flawline.records import NO_ANSWER, Case
+from flawline.report.content import Block, Contrast, Evaluation, Paragraph, Section, Table
+
+_CLASSES = MISS_CLASSES | HIT_CLASSES
+_EXAMPLES = 2
+_MOST_LISTED = 25
+
+
+def _class_of(case: Case) -> str:
+    return classify(case)[0].label if case.outcome in ("hit", "miss") else case.outcome
+
+
+def distribution(models: Sequence[Evaluation]) -> Section:
+    blocks: list[Block] = [
+        Paragraph(
+            "Each scored paper has one class. A miss is classed by where its excerpts lie, and then by the judge. "
+            "A wrong error may be a real one: only the planted error counts."
+        )
+    ]
+    for each in models:
+        cases = scored(each)
+        classes = [_class_of(case) for case in cases]
+        rows = [
+            (description, rate_cell([found == name for found in classes]))
+            for name, description in (_CLASSES | {NO_ANSWER: "No answer: cut off, timed out or unreadable"}).items()
+            if name in classes or name in MISS_CLASSES
+        ]
+        invented = [any(label.label == NOT_IN_PAPER for label in case.labels) for case in cases]
+        rows.append(("In any class: some excerpt is not in the paper", rate_cell(invented)))
+        blocks.append(Table(name_of(each), ("Class", "Papers"), rows))
+    return Section("Failure taxonomy", blocks, is_public=True)
+
+
+def examples(evaluation: Evaluation) -> Section:
+    by_class = defaultdict(list)
+    for case in scored(evaluation):
+        by_class[_class_of(case)].append(case)
+    blocks: list[Block] = []
+    for name, description in _CLASSES.items():
+        if not (cases := by_class[name]):
+            continue
+        rows = [(case.item.id, _best(case), *map(shorten, side_by_side(case).texts)) for case in cases[:_MOST_LISTED]]
+        count = f"the first {_MOST_LISTED} of {len(cases)}" if len(cases) > _MOST_LISTED else len(cases)
+        blocks.append(Table(f"{description} ({count})", ("Item", "Best similarity", "Prediction", "Truth"), rows))
+        for case in cases[: _EXAMPLES if name in MISS_CLASSES else 1]:
+            blocks += [Paragraph(f"{case.item.id}: {classify(case)[0].evidence}"), side_by_side(case)]
+    return Section(f"Predictions and truths: {name_of(evaluation)}", blocks)
+
+
+def side_by_side(case: Case) -> Contrast:
+    """The excerpt on which the class rests, and for a hit the truth that it matched."""
+    index = classify(case)[1]
+    excerpt = graded_excerpts(case)[index]
+    truth = key_of(case.item).truths[excerpt.truth if case.outcome == "hit" else 0]
+    return Contrast((f"Prediction: excerpt {index + 1}", "Truth: the planted error"), (excerpt.text, truth))
+
+
+def _best(case: Case, field: str = "similarity") -> str:
+    values = [getattr(excerpt, field) for excerpt in graded_excerpts(case)]
+    return f"{max(values):.3f}" if values else NONE
+
+
+def per_paper(evaluation: Evaluation) -> Section:
+    columns = ("Item", "Excerpts", "Truths", "Best similarity", "Strict", "By similarity", "By judge", "Outcome")
+    rows = []
+    for case in evaluation.cases:
+        hits, detail = hits_of(case), case.grade.detail
+        by_judge = "not judged" if hits.by_judge is None else _yes(hits.at("judge"))
+        rows.append(
+            (
+                case.item.id,
+                str(detail.get("candidates", NONE)),
+                str(len(key_of(case.item).truths)),
+                _best(case),
+                _best(case, "strict_similarity"),
+                *((_yes(hits.at("similarity")), by_judge) if hits.by_similarity else (NONE, NONE)),
+                case.outcome.replace("_", " "),
+                (_class_of(case) if hits.by_similarity else case.reply.status).replace("_", " "),
+                REGIONS.get(detail.get("region") or "", NONE),
+            )
+        )
+    table = Table("Strict scoring at k = 10", (*columns, "Class", "Error in"), rows)
+    return Section(f"Per-paper results: {name_of(evaluation)}", [table])
+
+
+def _yes(is_hit: bool) -> str:
+    return "yes" if is_hit else "no"

@@ -1,0 +1,1 @@
+"""The ways of asking a model where a paper is wrong."""

@@ -1,0 +1,121 @@
+"""The deterministic grade: each excerpt's similarity to the truths, and where each lies in the paper."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from itertools import islice
+from typing import Literal
+
+from flawline.papers.items import key_of
+from flawline.papers.latex.outline import Outline, Span
+from flawline.papers.locating import Locator
+from flawline.papers.markers import excerpts_of
+from flawline.papers.matching import NO_MATCH, THRESHOLD, Match, Words, best_match, score_of, strict_match, strict_words
+from flawline.records import NO_ANSWER, Case, Grade, Item, Json, Reply
+
+DEFAULT_K = 10
+DEFAULT_WORD_LIMIT = 100
+LONGEST_BLOCK = "longest-block"
+"""As a word limit: the length of the item's longest truth."""
+
+Nearness = Literal["overlaps", "witness", "same_section", "elsewhere", "not_found"]
+_WORD = re.compile(r"\S+")
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """One graded candidate. `text` is cut to the word limit; `similarity` is that of the whole."""
+
+    text: str
+    words: int
+    similarity: float
+    strict_similarity: float
+    truth: int
+    """The index of the most similar truth."""
+    nearness: Nearness
+    section: str | None
+    letters_found: int
+
+
+def word_limit_of(setting: int | str, inputs: Json) -> int:
+    return int(inputs["longest_block"] if setting == LONGEST_BLOCK else setting)
+
+
+def cut(text: str, limit: int) -> str:
+    words = list(islice(_WORD.finditer(text), limit))
+    return text[: words[-1].end()] if words else ""
+
+
+def grade_reply(item: Item, reply: Reply) -> Grade:
+    """Excerpts beyond the k that were asked for earn nothing."""
+    k = reply.detail.get("k", DEFAULT_K)
+    limit = word_limit_of(reply.detail.get("word_limit", DEFAULT_WORD_LIMIT), item.inputs)
+    quoted = excerpts_of(reply.text)
+    detail: Json = {"k": k, "word_limit": limit, "candidates": len(quoted)}
+    if not quoted:
+        return Grade(NO_ANSWER, detail)
+    answer = _Answer(item)
+    excerpts = [answer.grade(text, limit) for text in quoted[:k]]
+    is_hit = any(excerpt.strict_similarity >= THRESHOLD for excerpt in excerpts[:DEFAULT_K])
+    return Grade("hit" if is_hit else "miss", detail | answer.place() | {"excerpts": list(map(asdict, excerpts))})
+
+
+def graded_excerpts(case: Case, k: int | None = DEFAULT_K) -> list[Excerpt]:
+    return [Excerpt(**fields) for fields in case.grade.detail.get("excerpts", ())[:k]]
+
+
+def _best(excerpt: Words, truths: list[Words], compare: Callable[[Words, Words, Match], Match]) -> tuple[float, int]:
+    best, nearest = NO_MATCH, 0
+    for index, truth in enumerate(truths):
+        if (match := compare(excerpt, truth, best)) != best:
+            best, nearest = match, index
+    return score_of(best), nearest
+
+
+class _Answer:
+    """An item's truths, made ready for all its excerpts."""
+
+    def __init__(self, item: Item) -> None:
+        key, paper = key_of(item), item.inputs["paper"]
+        self._outline, self._locator = Outline(paper), Locator(paper)
+        self._truths = [Words(truth) for truth in key.truths]
+        self._strict_truths = [strict_words(truth) for truth in key.truths]
+        self._spans, self._witnesses = self._find(key.truths), self._find(key.witnesses)
+        self._sections = {self._section_of(span) for span in self._spans}
+
+    def place(self) -> Json:
+        """That of the first truth that is in the paper. Some in the FLAWS release are not."""
+        if not self._spans:
+            return {"region": None, "section": None}
+        return {"region": self._outline.region_of(self._spans[0]), "section": self._section_of(self._spans[0])[1]}
+
+    def grade(self, text: str, limit: int) -> Excerpt:
+        whole = Words(text)
+        kept = cut(text, limit) if len(whole.words) > limit else text
+        published, nearest = _best(whole, self._truths, best_match)
+        strict, strictly_nearest = _best(strict_words(kept), self._strict_truths, strict_match)
+        place = self._locator.find(kept)
+        return Excerpt(
+            text=kept,
+            words=len(whole.words),
+            similarity=published,
+            strict_similarity=strict,
+            truth=strictly_nearest if strict >= THRESHOLD else nearest,
+            nearness=self._nearness(place.span) if place else "not_found",
+            section=self._section_of(place.span)[1] if place else None,
+            letters_found=place.letters if place else 0,
+        )
+
+    def _find(self, passages: Sequence[str]) -> list[Span]:
+        return [place.span for passage in passages if (place := self._locator.find(passage))]
+
+    def _section_of(self, span: Span) -> tuple[int, str]:
+        heading = self._outline.heading_at((span.start + span.end) // 2)
+        return heading.span.start, heading.title
+
+    def _nearness(self, span: Span) -> Nearness:
+        if any(map(span.overlaps, self._spans)):
+            return "overlaps"
+        if any(map(span.overlaps, self._witnesses)):
+            return "witness"
+        return "same_section" if self._section_of(span) in self._sections else "elsewhere"

@@ -1,0 +1,1 @@
+"""LaTeX sources: finding papers, flattening them, and reading their structure."""

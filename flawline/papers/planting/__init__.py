@@ -1,0 +1,1 @@
+"""Planting errors in papers, by rule or with a model."""
