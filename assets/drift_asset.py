@@ -1,6 +1,7 @@
 """The drift check as a Dagster asset."""
 
 import logging
+from collections.abc import Iterator
 from typing import Any
 
 import dagster as dg
@@ -25,7 +26,7 @@ _CHECKS = {
 )
 def drift(
     context: dg.AssetExecutionContext, project: ProjectResource, options: RunOptionsResource
-) -> dg.MaterializeResult[Any]:
+) -> Iterator[dg.MaterializeResult[Any]]:
     """One night (the option `round`, or else the latest) against the reference round. Alerts go to the webhook."""
     opened = project.open()
     with refusals_shown():
@@ -42,7 +43,7 @@ def drift(
         context.log.error(str(error))
         metadata["webhook"] = str(error)
     is_checked = bool(night.watched) and not night.uncompared
-    return dg.MaterializeResult(
+    yield dg.MaterializeResult(
         metadata=metadata,
         check_results=[
             _result("night_complete", night.gaps, [f"{round} is complete."], is_checked=True),

@@ -117,10 +117,13 @@ _COMMON: tuple[Rule[Any], ...] = (
         "labels_have_evidence",
         "labels",
         "error",
-        "Each label has its evidence and its source, and belongs to a scored reply.",
+        "Each label has its evidence and its source, and blames the model only for a scored reply.",
         "labelled replies have a label without evidence or source, or are not scored",
         _each(
-            lambda case: _is_scored(case) and all(label.evidence.strip() and label.source for label in case.labels),
+            lambda case: all(
+                label.evidence.strip() and label.source and (_is_scored(case) or label.label == "provider_error")
+                for label in case.labels
+            ),
             among=lambda case: bool(case.labels),
         ),
         least=1,

@@ -36,8 +36,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    return decode_text(read_bytes(path), path)
+
+
+def decode_text(content: bytes, path: Path) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ending turned into a line feed."""
-    text = _decode(read_bytes(path), path)
+    text = _decode(content, path)
     if "\0" in text:
         raise RefusedInput(f"{path}: this is not a text file.")
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")

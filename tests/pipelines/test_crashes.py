@@ -53,7 +53,7 @@ def test_an_interrupted_run_repeats_only_the_calls_in_flight(workdir, provider, 
     answered, released = itertools.count(1), threading.Event()
     provider.respond = lambda request: careless(request) if next(answered) <= 6 else released.wait(120) and DROP
     with running(workdir.spawn(*RUN)) as process:
-        wait_until(lambda: len(provider.requests) == 6 + CONCURRENCY, "the calls to be in flight")
+        wait_until(lambda: len(provider.requests) == 6 + CONCURRENCY or process.poll(), "the calls to be in flight")
         os.killpg(process.pid, interruption)
         output = process.communicate()[0]
     released.set()
@@ -131,7 +131,9 @@ def test_two_runs_of_one_partition_at_once_buy_each_call_once(workdir, provider,
         running(workdir.spawn(*RUN, stdout=output)) as first,
         running(workdir.spawn(*RUN, stdout=output)) as second,
     ):
-        wait_until(lambda: "Waiting for another run of twins own m" in log.read_text(), "the two runs to meet")
+        wait_until(
+            lambda: "Waiting for another run of twins own m" in log.read_text() or first.poll(), "the two runs to meet"
+        )
         released.set()
         assert (first.wait(), second.wait()) == (0, 0), log.read_text()
     assert (len(provider.requests), digests(workdir)) == (ITEMS, undisturbed)

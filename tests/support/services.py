@@ -85,7 +85,8 @@ class Ui:
         return wait_until(ended, "the backfill", seconds)
 
     def runs(self, job):
-        query = "query ($job: String) { runsOrError(filter: {pipelineName: $job}) { ... on Runs { results { id status } } } }"
+        query = "query ($job: String) { runsOrError(filter: {pipelineName: $job}) {"
+        query += "... on Runs { results { id status } } } }"
         return self.query(query, job=job)["results"]
 
 

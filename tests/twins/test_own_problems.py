@@ -11,7 +11,7 @@ ROWS = [
     ["007", "How far, in µm?\nSay.", 1250.5, "µm", 0.05, "p", False],
     ["b", "How far back?", None, None, None, "p", True],
 ]
-CLEAN = 'id,problem,answer,unit,tolerance,pair,flawed\n007,"How far, in µm?\nSay.",1250.5,µm,0.05,p,false\nb,How far back?,,,,p,true\n'
+CLEAN = ",".join(HEADER) + '\n007,"How far, in µm?\nSay.",1250.5,µm,0.05,p,false\nb,How far back?,,,,p,true\n'
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 
 
