@@ -1,20 +1,21 @@
-"""The warehouse's scores as the records that reports and comparisons are made of. Replies are read when they are used."""
+"""The warehouse's scores as the records that a report is made of. Replies are read when they are used."""
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from functools import cache, cached_property, lru_cache, partial
 
 from assets.collection import Collection
 from assets.deferred import DeferredMapping, DeferredSequence
 from assets.freshness import STAGE_NAMES, PartitionState
+from assets.warehouse import is_warehouse_current, refresh_warehouse
 from flawline.benchmark import Panel
 from flawline.checks import Finding
 from flawline.digests import digest
 from flawline.errors import DamagedData
 from flawline.records import Case, Json, Score
-from flawline.registry import benchmarks
+from flawline.registry import benchmarks, find_benchmark
 from flawline.report.content import Call, Evaluation, LogbookEntry, SplitReport
 from flawline.report.standing import night_of
 from resources.project import Project
@@ -50,6 +51,14 @@ class _Replies:
     def trials(self) -> dict[str, Mapping[str, bool | None]]:
         scores = self._benchmark.score(self.cases, self.panel) if self.cases else []
         return {score.metric: score.trials for score in scores}
+
+
+def current_splits(project: Project, names: Sequence[str] = ()) -> list[SplitReport]:
+    """Of the named benchmarks, or all. A score whose prompt has just been edited is already marked as stale."""
+    wanted = [find_benchmark(name).name for name in names]
+    if not is_warehouse_current(project):
+        refresh_warehouse(project)
+    return [split for split in read_splits(project) if not wanted or split.benchmark.name in wanted]
 
 
 def read_splits(project: Project) -> list[SplitReport]:

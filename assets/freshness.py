@@ -5,6 +5,7 @@ from pathlib import Path
 
 import flawline
 from flawline.digests import digest, digest_bytes
+from resources.corrections import Corrections
 from resources.project import Project
 from resources.table_store import Entry, TableFile, TableStore
 from schemas.names import CollectionKey, Partition
@@ -32,6 +33,7 @@ class PartitionState:
         self.project, self.partition, self.tables = project, partition, tables or project.tables
         self._entries: dict[str, dict[CollectionKey, Entry]] = {}
         self._headers: dict[CollectionKey, list[object]] = {}
+        self._judged: set[CollectionKey] = set()
 
     @cached_property
     def keys(self) -> list[CollectionKey]:
@@ -57,15 +59,22 @@ class PartitionState:
         split = self.project.splits.find(self.partition.benchmark, self.partition.split)
         return split.dataset_hash if split else None
 
+    @cached_property
+    def corrections(self) -> str:
+        return Corrections(self.project.data, self.partition).version()
+
     def inputs(self, table: str, key: CollectionKey) -> str:
         """The digest of all that the table would be built from now."""
         if table == "items":
             return digest([code_version(), self.dataset_hash])
         if key not in self._headers:
             headers = self.project.manifests.header(key, "replies"), self.project.manifests.header(key, "judging")
+            if headers[1] and headers[1].settings["panel"]:
+                self._judged.add(key)
             self._headers[key] = [header and (header.fingerprint, header.records_digest) for header in headers]
         manifests = self._headers[key][: 1 if table in ("replies", "grades") else 2]
-        return digest([code_version(), self.dataset_hash, manifests, self.digests(key, stages_before(table))])
+        inputs = [code_version(), self.dataset_hash, manifests, self.digests(key, stages_before(table))]
+        return digest([*inputs, self.corrections] if table == "judgements" and key in self._judged else inputs)
 
     def problem(self, table: str, key: CollectionKey) -> str | None:
         """Why the table has to be built again, if it has."""

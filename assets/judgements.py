@@ -1,6 +1,7 @@
 """judgements: the opinions of judging models, on the replies that a benchmark wants judged."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from assets.collection import Collection
 from assets.freshness import PartitionState, stages_before
@@ -8,7 +9,9 @@ from assets.planning import is_settled, judges_of, judging_header, panel_for, se
 from assets.stage import Stage, total
 from flawline.digests import canonical_json, digest
 from flawline.records import NOT_SCORED, Case, Json, Step
+from flawline.review.correcting import corrected
 from resources.calls import Caller, LedgerSession, completion_of
+from resources.corrections import Corrections
 from resources.event_loop import wait_for, work_through
 from resources.ledger import Ledger
 from resources.manifests import asks_alike
@@ -83,6 +86,7 @@ def _judge(collection: Collection, manifest: Manifest, caller: Caller, log: Log)
 
 def _rows(collection: Collection) -> list[Json]:
     rows: list[Json] = []
+    corrections = Corrections(collection.project.data, collection.key.partition).standing() if collection.panel else {}
     for case in _wanted(collection) if collection.judging else []:
         record = collection.judging.records.get(case.item.id) if collection.judging else None
         # If some judge was never asked, the others' verdicts must not pass for the whole panel's.
@@ -91,10 +95,11 @@ def _rows(collection: Collection) -> list[Json]:
         entries = zip(record.steps, collection.entries(record), strict=True)
         steps = [Step(step.name, step.model, completion_of(entry)) for step, entry in entries if step.model]
         cost = total([step.completion.cost_usd for step in steps if step.completion.status != "error"])
+        judged = replace(case, judgements=tuple(collection.benchmark.read_judgements(case, steps)))
         rows += [
             vars(judgement)
             | {"item_id": case.item.id, "detail": canonical_json(judgement.detail), "cost_usd": 0.0 if index else cost}
-            for index, judgement in enumerate(collection.benchmark.read_judgements(case, steps))
+            for index, judgement in enumerate(corrected(collection.benchmark, judged, corrections))
         ]
     return rows
 
@@ -105,7 +110,7 @@ def _summarise(collection: Collection, rows: Sequence[Json]) -> Json:
 
 STAGE = Stage(
     JUDGEMENTS,
-    "The verdicts of the judges in flawline.toml. With none configured, the table is empty.",
+    "The verdicts of the judges in flawline.toml, as people have corrected them. With no judge, the table is empty.",
     _rows,
     _collect,
     _summarise,

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
-from flawline.comparison.paired import Paired
+from flawline.comparison.paired import difference_of
 from flawline.errors import name_some
 from flawline.records import NOT_SCORED
 from flawline.report.addresses import audit_page, benchmark_page, run_page
@@ -12,7 +12,7 @@ from flawline.report.board import Board
 from flawline.report.content import Evaluation
 from flawline.report.standing import merit
 from flawline.report.wording import counted, dollars, p_equals, score_counts, score_interval, score_value, spoken
-from flawline.stats import ALPHA, holm
+from flawline.stats import ALPHA, Paired, holm, pair_up
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def _lead(board: Board) -> Sentence:
 
 
 def _paired(board: Board, first: Evaluation, second: Evaluation) -> Paired:
-    return Paired.of(first.scores[board.headline.name].trials, second.scores[board.headline.name].trials)
+    return pair_up(first.scores[board.headline.name].trials, second.scores[board.headline.name].trials)
 
 
 def _gap(board: Board) -> Sentence | None:
@@ -64,7 +64,7 @@ def _gap(board: Board) -> Sentence | None:
     top, p = pairs[0], holm([pair.p for pair in pairs])[0]
     if not top.n:
         return Sentence("Gap", f"It shares no scored item with {board.name(second)}, so the gap is untested.", link)
-    ahead = -top.difference if board.headline.is_higher_better else top.difference
+    ahead = difference_of(top) * (-1 if board.headline.is_higher_better else 1)
     if ahead <= 0:
         return Sentence("Gap", f"On the {top.n:,} that both had scored, it is not ahead of {board.name(second)}.", link)
     test = f"paired exact test, {p_equals(p)}" + (f", corrected for {len(pairs)} pairs" if len(pairs) > 1 else "")
@@ -87,7 +87,7 @@ def _failure(board: Board) -> Sentence | None:
     labels: Counter[str] = Counter()
     for tally in map(board.tally, board.contenders):
         outcomes.update({name: n for name, n in tally.outcomes.items() if not board.benchmark.is_correct(name)})
-        labels.update(tally.failure_labels)
+        labels.update(tally.causes)
     del outcomes[NOT_SCORED]
     if not outcomes:
         return Sentence("Failure", "No scored reply failed.", benchmark_page(board.split)) if board.contenders else None
@@ -98,7 +98,7 @@ def _failure(board: Board) -> Sentence | None:
         f"{count:,} of {counted(outcomes.total(), 'failed reply', 'failed replies')}."
     )
     for label, labelled in labels.most_common(1):
-        text += f" The commonest label is “{spoken(label)}”, on {labelled:,}."
+        text += f" The commonest cause is “{spoken(label)}” ({labelled:,})."
     worst = max(board.contenders, key=lambda each: board.tally(each).outcomes.get(outcome, 0))
     return Sentence("Failure", text, run_page(board.split, worst, outcome=outcome))
 

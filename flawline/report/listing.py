@@ -1,4 +1,4 @@
-"""A list that can be filtered: a run's items, or an audit's tasks. What a long one holds is loaded when it is opened."""
+"""A list that can be filtered: a run's items, or an audit's tasks. A long one loads a row when it is opened."""
 
 import json
 from collections import Counter

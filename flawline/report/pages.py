@@ -53,7 +53,7 @@ class Pages:
         split, findings = board.split, findings_of(board)
         recent = replace(split, evaluations=without_old_nights(split.evaluations))
         sections = [*self.analyses.contrasts(recent), *split.benchmark.report_sections(recent.evaluations)]
-        shared = {
+        shared: Json = {
             "board": board,
             "findings": findings,
             "outcomes": outcome_chart(split.benchmark, board.rows),

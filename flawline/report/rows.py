@@ -9,7 +9,7 @@ from flawline.report.content import AuditReport, Evaluation
 from flawline.report.listing import Listing, Row
 from flawline.report.rendering import VERDICTS, macros
 from flawline.report.wording import spoken
-from flawline.review.agreement import review_of
+from flawline.review.agreement import reviews_of
 
 _TONES = {"clean": "good", "flawed": "bad", "awaiting_confirmation": "warn"}
 
@@ -20,13 +20,13 @@ def item_listing(benchmark: Benchmark, each: Evaluation, is_public: bool) -> Lis
     for position, case in enumerate(each.cases, start=1):
         labels = list(dict.fromkeys(label.label for label in case.labels))
         values = {"outcome": [case.outcome], "label": labels, "metric": _metric_values(case, trials)}
-        review = review_of(case)
-        values["review"] = ["reviewed", *["changed"] * (review.verdict != review.judges_said)] if review else []
+        reviews = reviews_of(case)
+        values["review"] = ["reviewed"] * bool(reviews) + ["changed"] * any(r.verdict != r.judges_said for r in reviews)
         name, texts = f"Item {position}", []
         if not is_public:
             view, call = benchmark.view(case), each.calls[case.item.id]
             name = case.item.id
-            texts = [str(item.answer(case, view, call, review)), str(item.question(view, call))]
+            texts = [str(item.answer(case, view, call, reviews)), str(item.question(view, call))]
         rows.append(Row(name, spoken(case.outcome), _tone(benchmark, case), spoken(", ".join(labels)), values, texts))
     outcomes = [*(outcome.name for outcome in benchmark.outcomes), NO_ANSWER, NOT_SCORED]
     metrics = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from flawline.benchmark import Benchmark
 from flawline.records import NOT_SCORED
 from flawline.report.content import Evaluation
-from flawline.review.agreement import review_of
+from flawline.review.agreement import reviews_of
 
 
 @dataclass(frozen=True)
@@ -15,11 +15,13 @@ class Tally:
     outcomes: dict[str, int]
     failure_labels: dict[str, int]
     """The number of failed replies that have each label, commonest first."""
+    causes: dict[str, int]
+    """The same, of each reply's first label alone: the later ones only describe it further."""
     cost_usd: float | None
     judging_usd: float | None
     model_versions: list[str]
     reviews: list[tuple[str, str | None, str]]
-    """For each reply that a person reviewed: who, what the judges had said, and what the person did."""
+    """For each verdict that a person reviewed: who, what the judges had said, and what the person did."""
 
 
 def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:
@@ -30,8 +32,9 @@ def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:
         items=len(each.cases),
         outcomes=dict(Counter(case.outcome for case in each.cases)),
         failure_labels=dict(labels.most_common()),
+        causes=dict(Counter(case.labels[0].label for case in failed if case.labels)),
         cost_usd=each.cost_usd,
         judging_usd=None if None in judging else sum(cost or 0.0 for cost in judging),
         model_versions=sorted({call.model_version for call in each.calls.values() if call.model_version}),
-        reviews=[(r.by, r.judges_said, r.verdict) for case in each.cases if (r := review_of(case))],
+        reviews=[(r.by, r.judges_said, r.verdict) for case in each.cases for r in reviews_of(case)],
     )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flawline.records import Case, Score
+from flawline.report.wording import counted, percent
 from flawline.stats import cohen_kappa
 
 REVIEW = "review"
@@ -20,6 +21,7 @@ class Review:
     verdict: str
     judges_said: str | None
     note: str = ""
+    part: str = ""
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,20 @@ class Agreement:
     changes: Sequence[tuple[str, str, int]]
     """What the judges said, what the person said in its place, and how often."""
 
+    def __str__(self) -> str:
+        opening, rate = f"{self.by} gave {counted(self.reviewed, 'verdict')}, blind.", self.rate
+        if rate.value is None:
+            return f"{opening} The judges had settled none of them."
+        kappa = "undefined, with one class only" if self.kappa is None else f"{self.kappa:.2f}"
+        return (
+            f"{opening} Of the {rate.n} that the judges had settled, they agreed on {rate.successes}: "
+            f"{percent(rate.value)} (95% interval {percent(rate.low or 0)} to {percent(rate.high or 0)}). "
+            f"Cohen's kappa is {kappa}."
+        )
 
-def review_of(case: Case) -> Review | None:
-    return next((Review(**each.detail[REVIEW]) for each in case.judgements if REVIEW in each.detail), None)
+
+def reviews_of(case: Case) -> list[Review]:
+    return list(dict.fromkeys(Review(**each.detail[REVIEW]) for each in case.judgements if REVIEW in each.detail))
 
 
 def agreement_of(reviews: Sequence[tuple[str, str | None, str]]) -> list[Agreement]:

@@ -1,0 +1,47 @@
+"""Compares two models, variants or rounds of a project."""
+
+from collections.abc import Sequence
+
+from assets.evaluations import current_splits
+from flawline.comparison.choosing import Match, Selection, find_matches, read_selection
+from flawline.comparison.comparing import Comparison, compare
+from flawline.errors import RefusedInput
+from resources.project import Project
+from schemas.names import CollectionKey
+
+
+def compare_named(
+    project: Project, names: tuple[str, str], benchmark: str | None, shared: Selection, metrics: Sequence[str]
+) -> list[Comparison]:
+    """`shared` narrows both sides, but for what a side names itself."""
+    splits = current_splits(project, [benchmark] if benchmark else [])
+    if not any(split.evaluations for split in splits):
+        raise RefusedInput(f"{project.data} holds no scores to compare. Start with `flawline run`.")
+    common = {kind: read_selection(f"{kind}={name}", splits)[kind] for kind, name in shared.items()}
+    first, second = ({**common, **read_selection(name, splits)} for name in names)
+    matches = find_matches(splits, first, second)
+    for match in matches:
+        _check_judges(project, match)
+    return compare(matches, metrics)
+
+
+def _check_judges(project: Project, match: Match) -> None:
+    """Judges are told apart by their models' settings and their prompts. Baselines are never judged."""
+    sides = (match.first, match.second)
+    if any(each.is_baseline for each in sides):
+        return
+    judges, names = [], []
+    for each in sides:
+        key = CollectionKey(match.split.benchmark.name, each.split, each.model, each.variant, each.round)
+        header = project.manifests.header(key, "judging")
+        settings = header.settings if header else {"panel": {}}
+        panel = {role: [settings["models"][name] for name in named] for role, named in settings["panel"].items()}
+        judges.append([panel, panel and settings["templates"]])
+        names.append(" + ".join(settings.get("models", ())) or "nobody")
+    if judges[0] != judges[1]:
+        other = " under other settings or prompts" if names[0] == names[1] else ""
+        raise RefusedInput(
+            f"{match.split.benchmark.name} {match.split.split}: the two had different judges. {sides[0].title} was "
+            f"judged by {names[0]}, and {sides[1].title} by {names[1]}{other}. Repeat both runs: their replies are "
+            "kept, and only the judging is done again."
+        )

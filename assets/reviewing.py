@@ -1,0 +1,56 @@
+"""Writes a project's review sheet, and stores what comes back."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from assets.evaluations import current_splits
+from flawline.errors import RefusedInput, suggest
+from flawline.review.correcting import Correction
+from flawline.review.sheet import Entry, pool_of, read_sheet, sample, sheet_bytes
+from resources.corrections import Corrections
+from resources.files import write_atomically
+from resources.project import Project
+from schemas.names import MAX_NAME_LENGTH, Partition
+
+
+def write_sheet(
+    project: Project, path: Path, benchmarks: Sequence[str], split: str | None, size: int, seed: int
+) -> tuple[dict[str, Entry], int]:
+    """Returns its rows, and the number of judged replies that they were drawn from."""
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise RefusedInput(f"{path}: the sheet's name must end in .csv or .xlsx.")
+    if path.exists():
+        raise RefusedInput(f"{path}: this exists, and may hold someone's verdicts. Choose another name with --out.")
+    splits = current_splits(project, benchmarks)
+    if split and split not in (known := {each.split for each in splits}):
+        raise RefusedInput(f"There is no split {split!r}.{suggest(split, known)}")
+    pool = pool_of(
+        [
+            replace(each, evaluations=[evaluation for evaluation in each.evaluations if not evaluation.stale])
+            for each in splits
+            if split in (None, each.split)
+        ]
+    )
+    if not pool:
+        raise RefusedInput("No current reply has been judged. Set [judges] in flawline.toml, and repeat the run.")
+    rows = sample(pool, size, seed)
+    write_atomically(path, sheet_bytes(rows, is_workbook=path.suffix.lower() == ".xlsx"))
+    return rows, len({entry.reply for entry in pool.values()})
+
+
+def store_sheet(project: Project, path: Path, by: str) -> tuple[int, list[Partition]]:
+    """Returns the number of verdicts in it, and their splits."""
+    by = " ".join(by.split())
+    if not by or not by.isprintable() or len(by) > MAX_NAME_LENGTH:
+        raise RefusedInput(f"--by needs the reviewer's name, of at most {MAX_NAME_LENGTH} printable characters.")
+    pool = pool_of(current_splits(project))
+    corrections = read_sheet(path, pool, by)
+    by_split: dict[Partition, list[Correction]] = defaultdict(list)
+    for name, correction in corrections.items():
+        for split in sorted(pool[name].splits):
+            by_split[Partition(pool[name].benchmark, split)].append(correction)
+    for partition, own in by_split.items():
+        Corrections(project.data, partition).add(own)
+    return len(corrections), list(by_split)

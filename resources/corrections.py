@@ -1,0 +1,52 @@
+"""People's corrections of one split's judgements. Each reading of a sheet is a file, named by its content's hash."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from flawline.digests import canonical_json, digest, digest_bytes
+from flawline.errors import DamagedData
+from flawline.records import Json
+from flawline.review.correcting import Correction
+from resources.files import path_of, write_atomically
+from schemas.names import Partition
+from schemas.stored import FORMAT, check_format, now
+
+
+class Corrections:
+    def __init__(self, data: Path, partition: Partition) -> None:
+        self.folder = path_of(data / "corrections", partition.benchmark, partition.split)
+
+    def version(self) -> str:
+        return digest([[path.name, digest_bytes(path.read_bytes())] for path in self._paths()])
+
+    def standing(self) -> dict[str, Correction]:
+        """By question. The latest verdict stands, and the earlier ones are kept."""
+        readings = sorted(map(_read, self._paths()), key=lambda reading: reading["at"])
+        return {each["question"]: Correction(**each) for reading in readings for each in reading["corrections"]}
+
+    def add(self, corrections: Sequence[Correction]) -> None:
+        """Reading a sheet a second time adds nothing."""
+        standing = self.standing()
+        new = [asdict(each) for each in corrections if standing.get(each.question) != each]
+        if new:
+            reading = {"format": FORMAT, "at": now(), "corrections": new}
+            write_atomically(self.folder / _name(reading), canonical_json(reading).encode())
+
+    def _paths(self) -> list[Path]:
+        return sorted(self.folder.glob("[!.]*.json"))
+
+
+def _name(reading: Json) -> str:
+    return f"{digest(reading)[:24]}.json"
+
+
+def _read(path: Path) -> Json:
+    try:
+        reading = check_format(json.loads(path.read_bytes()), path)
+        if _name(reading) == path.name:
+            return reading
+    except (ValueError, AttributeError):
+        pass
+    raise DamagedData(f"{path}: these corrections have been changed. Restore the file, or delete it to withdraw them.")
