@@ -10,12 +10,13 @@ from flawline.prompts import as_plain_text
 from flawline.records import Item, Json
 from flawline.registry import find_benchmark
 from resources.calls import Caller, LedgerSession, completion_of
+from resources.declarations import record_declarations
 from resources.event_loop import wait_for, work_through
 from resources.models.catalog import is_model
 from resources.progress import Log, progress
 from schemas.names import BASELINE_PREFIX, Partition
 from schemas.run_options import RunOptions
-from schemas.stored import ItemRecord
+from schemas.stored import ItemRecord, now
 from schemas.tables import REPLIES
 
 _BASELINE_WORKERS = 2
@@ -23,7 +24,9 @@ _UNBILLED = ("error", "too_long")
 
 
 def _collect(partition: Partition, options: RunOptions, caller: Caller, log: Log) -> None:
+    record_declarations(caller.project)
     plans = plan_asking(caller.project, partition, options, caller.ledger)
+    _start_together(plans)
     # Saved first, so that after a crash the collection is known, and known to be unfinished.
     for plan in plans:
         caller.project.manifests.save(plan.manifest, "replies")
@@ -32,6 +35,15 @@ def _collect(partition: Partition, options: RunOptions, caller: Caller, log: Log
     finally:
         for plan in plans:
             caller.project.manifests.save(plan.manifest, "replies")
+
+
+def _start_together(plans: Sequence[Plan]) -> None:
+    """New collections of one run share their starting time, by which the report knows that they were interleaved."""
+    started_at = now()
+    for plan in plans:
+        # Only a manifest that has been saved has a digest.
+        if not plan.manifest.header.records_digest:
+            plan.manifest.header = plan.manifest.header.model_copy(update={"started_at": started_at})
 
 
 def ask_plans(plans: Sequence[Plan], caller: Caller, log: Log) -> None:

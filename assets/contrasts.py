@@ -1,0 +1,44 @@
+"""The report's comparisons of one split, for any benchmark."""
+
+from flawline.contrasts import Declared, Scored
+from flawline.contrasts.declared import declared_blocks, run_contrasts
+from flawline.contrasts.exploring import panel_blocks, repeat_blocks
+from flawline.digests import digest
+from flawline.report.content import Evaluation, Section, SplitReport
+from resources.declarations import read_declarations, with_present_settings
+from resources.project import Project
+from schemas.names import CollectionKey
+
+
+def contrast_sections(project: Project, split: SplitReport) -> list[Section]:
+    """Declared contrasts, Cochran's Q with all pairs of models, and repeats. An empty section is left out."""
+    benchmark, scored = split.benchmark, [_scored(project, split, each) for each in split.evaluations]
+    declarations = [
+        Declared(each.name, each.contrast, each.declared_at, each.withdrawn_at)
+        for each in with_present_settings(project)
+        if each.contrast.benchmark == benchmark.name and each.contrast.split in (None, split.split)
+    ]
+    sides = {each.side for each in scored}
+    # A contrast that names no split is no business of one on which nothing that it names was asked.
+    if not any(each.contrast.split or {each.contrast.first, each.contrast.second} & sides for each in declarations):
+        declarations = []
+    sections = [
+        Section("Declared contrasts", declared_blocks(benchmark, run_contrasts(benchmark, declarations, scored))),
+        Section("Models against each other", panel_blocks(benchmark, scored)),
+        Section("Repeats", repeat_blocks(benchmark, scored)),
+    ]
+    return [section for section in sections if section.blocks]
+
+
+def contrasts_digest(project: Project) -> str:
+    """Of what `contrast_sections` reads beside the warehouse. A report is out of date once it changes."""
+    settings = {name: each.model_dump(mode="json") for name, each in project.config.contrasts.items()}
+    return digest([settings, [each.model_dump(mode="json") for each in read_declarations(project)]])
+
+
+def _scored(project: Project, split: SplitReport, each: Evaluation) -> Scored:
+    key = CollectionKey(split.benchmark.name, each.split, each.model, each.variant, each.round)
+    judging = project.manifests.header(key, "judging")
+    current = each.scores.keys() - each.stale.keys()
+    scores = split.benchmark.score(each.cases, judging.settings["panel"] if judging else {}) if current else []
+    return Scored(each, {score.metric: score.trials for score in scores if score.trials and score.metric in current})

@@ -1,0 +1,97 @@
+"""What nobody declared: all models at once, every pair of them, and each model against its own repeats."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+
+from flawline.benchmark import Benchmark, Metric
+from flawline.contrasts.records import Scored
+from flawline.contrasts.wording import PAIRED_COLUMNS, p_value, paired_cells, rate
+from flawline.report.content import Block, Paragraph, Table
+from flawline.stats import ALPHA, Paired, cochran_q, holm, over_repeats, pair_up, shared_trials
+
+MAX_LISTED_ROWS = 100
+
+
+def _rates(benchmark: Benchmark) -> list[Metric]:
+    return [metric for metric in benchmark.metrics if metric.is_rate and metric.is_summarised]
+
+
+def _grouped(scored: Sequence[Scored], *fields: str) -> dict[tuple[str, ...], list[Scored]]:
+    groups = defaultdict(list)
+    for each in scored:
+        if not each.evaluation.is_baseline:
+            groups[tuple(getattr(each.side, field) for field in fields)].append(each)
+    return groups
+
+
+def _all_pairs(models: Sequence[Scored], metric: str) -> list[tuple[str, Paired, float]]:
+    """With Holm's p over all of them, the smallest first."""
+    pairs = {
+        f"{first.side.model} against {second.side.model}": paired
+        for first, second in combinations(models, 2)
+        if (paired := pair_up(first.trials[metric], second.trials[metric])).n
+    }
+    adjusted = holm([paired.p for paired in pairs.values()])
+    return sorted(zip(pairs, pairs.values(), adjusted, strict=True), key=lambda row: row[2])
+
+
+def panel_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
+    """Models are compared within one variant and round. Baselines are left out."""
+    overall, tables = [], []
+    for (variant, round), group in _grouped(scored, "variant", "round").items():
+        listed: list[tuple[str, ...]] = []
+        for metric in _rates(benchmark):
+            models = [each for each in group if metric.name in each.trials]
+            pairs = _all_pairs(models, metric.name)
+            if not pairs:
+                continue
+            differing = [pair for pair in pairs if pair[2] < ALPHA]
+            shown = differing if listed else pairs
+            listed += [(metric.title, name, *paired_cells(paired, p)) for name, paired, p in shown]
+            if len(models) > 2 and (rows := shared_trials([each.trials[metric.name] for each in models])):
+                q, freedom, p = cochran_q(rows)
+                counts = (str(len(models)), str(len(rows)), f"{q:.2f}", str(freedom), p_value(p))
+                overall.append(
+                    (f"{variant}, round {round}", metric.title, *counts, f"{len(differing)} of {len(pairs)}")
+                )
+        if listed:
+            caption = (
+                f"Exploratory: pairs of models under {variant}, round {round}, with Holm's adjustment over all pairs. "
+                f"After the first metric, only pairs with Holm p < {ALPHA} are listed"
+            )
+            caption += f" (the first {MAX_LISTED_ROWS} of {len(listed)} rows)" * (len(listed) > MAX_LISTED_ROWS)
+            tables.append(Table(caption, ("Metric", "Compares", *PAIRED_COLUMNS), listed[:MAX_LISTED_ROWS]))
+    columns = ("Asked", "Metric", "Models", "n", "Q", "Degrees of freedom", "p", "Pairs that differ")
+    caption = "Exploratory: do the models differ at all? Cochran's Q on the trials that every model scored"
+    return [*([Table(caption, columns, overall)] if overall else []), *tables]
+
+
+def repeat_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
+    rows, flips = [], []
+    for (model, variant), group in _grouped(scored, "model", "variant").items():
+        for metric in _rates(benchmark):
+            rounds = {each.side.round: each.trials[metric.name] for each in group if metric.name in each.trials}
+            if len(rounds) < 2 or not (found := over_repeats(list(rounds.values()))).n:
+                continue
+            counts = (rate(count, found.n) for count in (found.at_least_once, found.every_time, found.flips))
+            per_round = ", ".join(map(str, found.per_round))
+            rows.append((f"{model} · {variant}", metric.title, str(found.k), per_round, *counts))
+            for name in next(iter(rounds.values())):
+                if {trials.get(name) for trials in rounds.values()} == {True, False}:
+                    history = ", ".join(f"{r}: {'yes' if trials[name] else 'no'}" for r, trials in rounds.items())
+                    flips.append((f"{model} · {variant}", metric.title, name, history))
+    if not rows:
+        return []
+    method = (
+        "Over the trials that all k rounds scored, with 95% Wilson intervals. pass@k counts a success in any round, "
+        "all-of-k a success in each, and a flip is a trial whose result differs between rounds."
+    )
+    columns = ("Model", "Metric", "k", "Successes by round", "pass@k", "all-of-k", "Flips")
+    blocks: list[Block] = [Paragraph(method), Table("Consistency over rounds", columns, rows)]
+    if flips:
+        caption = "Trials that flipped" + f" (the first {MAX_LISTED_ROWS} of {len(flips)})" * (
+            len(flips) > MAX_LISTED_ROWS
+        )
+        blocks.append(Table(caption, ("Model", "Metric", "Trial", "By round"), flips[:MAX_LISTED_ROWS]))
+    return blocks
