@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from flawline.mechanics.family import Answers, Certificate, Family, Inputs, OutOfScope, Solution, TwinInputs
+from flawline.mechanics.family import Answers, Certificate, Family, Inputs, OutOfScope, TwinInputs
 
 DECISION_MARGIN = 0.05
 SHORTCUT_ERROR = 0.10
@@ -30,6 +30,9 @@ class Accepted:
     answers: Answers
     tolerances: dict[str, tuple[float, float]]
     shortcuts: dict[str, Answers]
+    shortcut_errors: tuple[float, ...]
+    decision_margin: float
+    condition_number: float
 
 
 @dataclass(frozen=True)
@@ -60,29 +63,42 @@ def draw_pair(family: Family[Any], random: Random) -> AcceptedPair:
 
 def accept(family: Family[Any], given: Inputs) -> Accepted:
     """Raises `Rejected` at the first gate that fails. The costly method B runs last."""
+    return confirm(family, screen(family, given))
+
+
+def screen(family: Family[Any], given: Inputs) -> Accepted:
+    """The gates that need method A alone. The answers are no key until they are confirmed."""
     solution = family.method_a(given)
     if solution.answers is None or not solution.is_clear or solution.decision_margin < DECISION_MARGIN:
         raise Rejected("decision margin")
     answers = {asked.name: solution.answers[asked.name] for asked in family.asked(given)}
-    floors = family.tolerance_floors(given)
-    scales = {
-        name: max(abs(value), floors.get(name, 0.0) / BASE_TOLERANCE)
-        for name, value in answers.items()
-        if not isinstance(value, str)
-    }
+    floors, scales = family.tolerance_floors(given), _scales(family, given, answers)
     if not all(scales.values()):
         raise Rejected("sensitivity")
     shortcuts = family.shortcuts(given)
-    if not any(_distance(shortcut, answers, scales) > SHORTCUT_ERROR for shortcut in shortcuts.values()):
+    errors = tuple(_distance(shortcut, answers, scales) for shortcut in shortcuts.values())
+    if not any(error > SHORTCUT_ERROR for error in errors):
         raise Rejected("shortcut error")
     condition = _condition_numbers(family, given, answers, scales)
-    if max(condition.values(), default=0) > MAX_CONDITION_NUMBER:
+    if (worst := max(condition.values(), default=0)) > MAX_CONDITION_NUMBER:
         raise Rejected("sensitivity")
     # Data read to 0.1% move a sensitive answer by 0.1% times its condition number.
     relative = {name: max(BASE_TOLERANCE, round(0.001 * kappa, 3)) for name, kappa in condition.items()}
     _check_misreadings(family, given, answers, {name: scales[name] * relative[name] for name in scales})
-    _check_agreement(family, family.method_b(given), answers, scales)
-    return Accepted(given, answers, {name: (relative[name], floors.get(name, 0.0)) for name in scales}, shortcuts)
+    tolerances = {name: (relative[name], floors.get(name, 0.0)) for name in scales}
+    return Accepted(given, answers, tolerances, shortcuts, errors, solution.decision_margin, worst)
+
+
+def confirm(family: Family[Any], screened: Accepted) -> Accepted:
+    """The gate of agreement: method B must find the same answers."""
+    answers, second = screened.answers, family.method_b(screened.given).answers
+    scales = _scales(family, screened.given, answers)
+    if second is None or not second.keys() >= answers.keys():
+        raise Rejected("agreement")
+    # One by one, since the largest of several gaps can hide one that is not a number.
+    if not all(_distance({name: second[name]}, answers, scales) <= family.agreement for name in answers):
+        raise Rejected("agreement")
+    return screened
 
 
 def certify(family: Family[Any], given: Inputs) -> Certificate:
@@ -110,10 +126,13 @@ def _distance(other: Answers, answers: Answers, scales: dict[str, float]) -> flo
     )
 
 
-def _check_agreement(family: Family[Any], second: Solution, answers: Answers, scales: dict[str, float]) -> None:
-    is_complete = second.answers is not None and second.answers.keys() >= answers.keys()
-    if not is_complete or not _distance(second.answers or {}, answers, scales) <= family.agreement:
-        raise Rejected("agreement")
+def _scales(family: Family[Any], given: Inputs, answers: Answers) -> dict[str, float]:
+    floors = family.tolerance_floors(given)
+    return {
+        name: max(abs(value), floors.get(name, 0.0) / BASE_TOLERANCE)
+        for name, value in answers.items()
+        if not isinstance(value, str)
+    }
 
 
 def _condition_numbers(

@@ -61,7 +61,7 @@ class _Zone:
         return max(-self.beam.stiffness * self.w(at, 2) for at, _ in self.beam.loads)
 
 
-def solve(beam: BeddedBeam) -> Solution:
+def _contact_zone(beam: BeddedBeam) -> _Zone:
     (first_load, _), (last_load, _) = beam.loads
     step = 0.25 / beam.wavenumber
 
@@ -69,7 +69,18 @@ def solve(beam: BeddedBeam) -> Solution:
         right = _edge(lambda x: _Zone(beam, left, x).w(x), last_load, beam.length_m, step)
         return _Zone(beam, left, right)
 
-    zone = zone_from(_edge(lambda x: zone_from(x).w(x), first_load, 0.0, step))
+    return zone_from(_edge(lambda x: zone_from(x).w(x), first_load, 0.0, step))
+
+
+def deflected_shape(beam: BeddedBeam) -> tuple[np.ndarray, np.ndarray]:
+    """Places along the whole beam, and the deflection at each."""
+    zone = _contact_zone(beam)
+    (places, deflections), (left, right) = zone.samples(), zone.ends()
+    return np.array([0, *places, beam.length_m]), np.array([left, *deflections, right])
+
+
+def solve(beam: BeddedBeam) -> Solution:
+    zone = _contact_zone(beam)
     deepest = zone.deepest()
     if zone.samples()[1].min() < -1e-8 * deepest:
         raise OutOfScope("the beam lifts between the loads or under one, so that contact is not one zone around both")
