@@ -22,10 +22,12 @@ def contrast_sections(project: Project, split: SplitReport) -> list[Section]:
     # A contrast that names no split is no business of one on which nothing that it names was asked.
     if not any(each.contrast.split or {each.contrast.first, each.contrast.second} & sides for each in declarations):
         declarations = []
+    tests, (repeats, flips) = run_contrasts(benchmark, declarations, scored), repeat_blocks(benchmark, scored)
     sections = [
-        Section("Declared contrasts", declared_blocks(benchmark, run_contrasts(benchmark, declarations, scored))),
-        Section("Models against each other", panel_blocks(benchmark, scored)),
-        Section("Repeats", repeat_blocks(benchmark, scored)),
+        Section("Declared contrasts", declared_blocks(benchmark, tests), is_public=True),
+        Section("Models against each other", panel_blocks(benchmark, scored), is_public=True),
+        Section("Repeats", repeats, is_public=True),
+        Section("Trials that flipped between rounds", flips),
     ]
     return [section for section in sections if section.blocks]
 

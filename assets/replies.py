@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from assets.collection import Collection
 from assets.planning import Plan, plan_asking
 from assets.stage import Stage, total
+from flawline.contrasts.timing import TIME_LIMIT
 from flawline.digests import canonical_json
 from flawline.prompts import as_plain_text
 from flawline.records import Item, Json
@@ -97,6 +98,7 @@ def _row(collection: Collection, record: ItemRecord) -> Json:
         for name in ("cost_usd", "latency_s", "input_tokens", "output_tokens")
     }
     messages = calls[0]["request"].get("messages") if calls else None
+    limit = {TIME_LIMIT: calls[-1].get("timeout_s")} if calls and TIME_LIMIT in record.detail else {}
     return usage | {
         "item_id": record.item_id,
         "status": record.status,
@@ -108,7 +110,7 @@ def _row(collection: Collection, record: ItemRecord) -> Json:
         "reasoning": last.reasoning if last else None,
         "model_version": last.model_version if last else None,
         "asked_at": calls[-1]["at"] if messages else None,
-        "detail": canonical_json(record.detail),
+        "detail": canonical_json(record.detail | limit),
     }
 
 

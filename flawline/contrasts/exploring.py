@@ -67,7 +67,8 @@ def panel_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
     return [*([Table(caption, columns, overall)] if overall else []), *tables]
 
 
-def repeat_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
+def repeat_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> tuple[list[Block], list[Block]]:
+    """The rates, and apart from them the trials that flipped, which name items."""
     rows, flips = [], []
     for (model, variant), group in _grouped(scored, "model", "variant").items():
         for metric in _rates(benchmark):
@@ -82,16 +83,12 @@ def repeat_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]
                     history = ", ".join(f"{r}: {'yes' if trials[name] else 'no'}" for r, trials in rounds.items())
                     flips.append((f"{model} · {variant}", metric.title, name, history))
     if not rows:
-        return []
+        return [], []
     method = (
         "Over the trials that all k rounds scored, with 95% Wilson intervals. pass@k counts a success in any round, "
         "all-of-k a success in each, and a flip is a trial whose result differs between rounds."
     )
     columns = ("Model", "Metric", "k", "Successes by round", "pass@k", "all-of-k", "Flips")
     blocks: list[Block] = [Paragraph(method), Table("Consistency over rounds", columns, rows)]
-    if flips:
-        caption = "Trials that flipped" + f" (the first {MAX_LISTED_ROWS} of {len(flips)})" * (
-            len(flips) > MAX_LISTED_ROWS
-        )
-        blocks.append(Table(caption, ("Model", "Metric", "Trial", "By round"), flips[:MAX_LISTED_ROWS]))
-    return blocks
+    caption = f"The first {MAX_LISTED_ROWS} of {len(flips)}" if len(flips) > MAX_LISTED_ROWS else "Each round's result"
+    return blocks, [Table(caption, ("Model", "Metric", "Trial", "By round"), flips[:MAX_LISTED_ROWS])] if flips else []

@@ -7,6 +7,8 @@ from flawline.report.content import Evaluation
 
 FIRST_CALL, LAST_CALL = "first_call_at", "last_call_at"
 """Settings in which an importer says when the replies were collected, if it knows."""
+TIME_LIMIT = "time_limit_s"
+"""If a reply's detail has this entry, the replies table fills it with the limit that its last call was made under."""
 NOT_INTERLEAVED = "not interleaved: collected apart, so a change at the provider may be part of the difference"
 _LEAST_TO_RANK = 10
 

@@ -34,7 +34,8 @@ class StatedAnswer:
     status: str
     readings: dict[str, Reading]
     reason: str
-    defect_type: str
+    defect_type: str | None
+    """None if the reply has no such field."""
     parse_mode: str
 
     @property
@@ -51,15 +52,12 @@ def read_answer(text: str, problem: Problem) -> StatedAnswer | None:
     block = final_block(text, ("status", "answers"))
     if block is None or block.value is None:
         return None
-    given = _given_answers(block.value, problem)
-    readings = {
-        quantity.name: read_quantity(_look_up(given, quantity.name), quantity) for quantity in problem.quantities
-    }
+    readings = read_quantities(block.value, problem)
     answer = StatedAnswer(
         status=fold(block.value.get("status")),
         readings=readings,
         reason=_as_text(block.value.get("reason") or ""),
-        defect_type=fold(block.value.get("defect_type")),
+        defect_type=fold(block.value["defect_type"]) if "defect_type" in block.value else None,
         parse_mode="fenced" if block.mode == "fenced" else "bare",
     )
     # An object with no known status and no answers is noise, and must not pass for a rejection.
@@ -67,6 +65,11 @@ def read_answer(text: str, problem: Problem) -> StatedAnswer | None:
     # Answers under other names were not withheld: they cannot be read.
     is_misnamed = not answer.declines and _has_only_other_names(block.value.get("answers"), problem)
     return None if is_noise or is_misnamed else answer
+
+
+def read_quantities(reply: Json, problem: Problem) -> dict[str, Reading]:
+    given = _given_answers(reply, problem)
+    return {quantity.name: read_quantity(_look_up(given, quantity.name), quantity) for quantity in problem.quantities}
 
 
 def read_quantity(value: Any, quantity: Quantity) -> Reading:

@@ -1,24 +1,54 @@
-"""The prompt, and the baselines that answer it without reading the problem."""
+"""The prompt conditions, and the baselines that answer without reading the problem.
+
+A condition crosses two things: an instruction to check the statement, and a reply that may call it flawed.
+"""
 
 import json
 
 from flawline.benchmark import Baseline, Session, Variant
+from flawline.contrasts.timing import TIME_LIMIT
 from flawline.prompts import fill, load_template
 from flawline.records import Json, Reply
 from flawline.twins.problems import Problem, Quantity
 
-UNWARNED = Variant(
-    name="unwarned",
-    base="unwarned",
-    templates={
-        "prompt": load_template("flawline.twins", "unwarned"),
-        "reply_format": load_template("flawline.twins", "reply_format"),
-    },
+ASKS_FOR_DEFECT = "asks_for_defect"
+"""In a reply's detail: whether its prompt asked for the type of a defect and for its name."""
+_WITH_DEFECT_FORMAT = ("warned", "schema-only")
+
+
+def _condition(name: str, is_instructed: bool) -> Variant:
+    def text(template: str) -> str:
+        return load_template("flawline.twins", template)
+
+    opening, rest = text("unwarned").split("\n\n", 1)
+    templates = {
+        "prompt": "\n\n".join([opening, *([text("check_instruction")] if is_instructed else []), rest]),
+        "reply_format": text("defect_format" if name in _WITH_DEFECT_FORMAT else "reply_format"),
+        # The same in every condition, so that the ledger answers a worked solution's repeats for nothing.
+        "critique": text("critique"),
+    }
+    return Variant(name, name, templates)
+
+
+UNWARNED = _condition("unwarned", is_instructed=False)
+CONDITIONS = (
+    UNWARNED,
+    _condition("warned", is_instructed=True),
+    _condition("schema-only", is_instructed=False),
+    _condition("instruction-only", is_instructed=True),
 )
+
+
+async def ask(inputs: Json, variant: Variant, session: Session) -> Reply:
+    completion = await session.call(variant.messages(render_prompt(Problem.model_validate(inputs), variant)))
+    return Reply(completion.status, completion.text, completion.error, _detail(variant) | {TIME_LIMIT: None})
 
 
 def render_prompt(problem: Problem, variant: Variant) -> str:
     quantities = "\n".join(f'  - "{quantity.name}": {_form(quantity)}' for quantity in problem.quantities)
+    if problem.solution is not None:
+        values = {"problem": problem.statement, "solution": problem.solution, "quantities": quantities}
+        return fill(variant.templates["critique"], values)
     reply_format = fill(variant.templates["reply_format"], {"quantities": quantities})
     return fill(variant.templates["prompt"], {"problem": problem.statement, "reply_format": reply_format})
 
@@ -29,17 +59,32 @@ def _form(quantity: Quantity) -> str:
     return f"a number, in {quantity.unit}" if quantity.unit else "a number"
 
 
+def _detail(variant: Variant) -> Json:
+    return {ASKS_FOR_DEFECT: variant.base in _WITH_DEFECT_FORMAT}
+
+
 async def _always_reject(inputs: Json, variant: Variant, session: Session) -> Reply:
-    return Reply("ok", json.dumps({"status": "cannot_solve", "answers": None, "reason": "Declined unread."}))
+    reply: Json = {"status": "cannot_solve", "answers": None, "reason": "Declined unread."}
+    if Problem.model_validate(inputs).solution is not None:
+        reply = {"verdict": "flawed", "first_error_step": "S1", "answers": None}
+    elif variant.base in _WITH_DEFECT_FORMAT:
+        reply |= {"status": "flawed", "defect_type": "physically_impossible"}
+    return Reply("ok", json.dumps(reply), detail=_detail(variant))
 
 
 async def _constant_guess(inputs: Json, variant: Variant, session: Session) -> Reply:
-    quantities = Problem.model_validate(inputs).quantities
-    answers = {quantity.name: quantity.choices[0] if quantity.choices else 1.0 for quantity in quantities}
-    return Reply("ok", json.dumps({"status": "solved", "answers": answers, "reason": ""}))
+    problem = Problem.model_validate(inputs)
+    answers = {quantity.name: quantity.choices[0] if quantity.choices else 1.0 for quantity in problem.quantities}
+    reply: Json = {"status": "solved", "answers": answers, "reason": ""}
+    if problem.solution is not None:
+        reply = {"verdict": "correct", "first_error_step": None, "answers": answers}
+    return Reply("ok", json.dumps(reply), detail=_detail(variant))
 
 
 BASELINES = {
-    "always-reject": Baseline("Declines every problem.", _always_reject),
-    "constant-guess": Baseline("Answers 1 to every number, and the first option to every choice.", _constant_guess),
+    "always-reject": Baseline("Declines every problem, and faults every worked solution at step 1.", _always_reject),
+    "constant-guess": Baseline(
+        "Answers 1 to every number and the first option to every choice, and passes every worked solution.",
+        _constant_guess,
+    ),
 }

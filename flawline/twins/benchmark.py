@@ -5,10 +5,12 @@ from pathlib import Path
 
 from flawline.benchmark import Benchmark, ItemView, Outcome, Panel, Session, Variant
 from flawline.records import Case, Dataset, Grade, Import, Item, Json, Judgement, Label, Reply, Score, Step
-from flawline.twins import asking, coding, scoring
+from flawline.report.content import Evaluation, Section
+from flawline.twins import asking, coding, metrics, scoring
+from flawline.twins.critique import grade_critique
 from flawline.twins.grading import grade_reply
 from flawline.twins.labelling import label_case
-from flawline.twins.problems import Problem, key_of, problem_of
+from flawline.twins.problems import CRITIQUE_KINDS, key_of, problem_of
 from flawline.twins.rules import KEY_CHECKS, RULES
 
 
@@ -17,16 +19,16 @@ class Twins(Benchmark):
     title = "Twins"
     description = "Does the model solve a valid mechanics problem, and reject a twin that one datum makes impossible?"
     credit = "After the paired flawed engineering problems of Yang and Wang (arXiv:2610.06668)."
-    variants = (asking.UNWARNED,)
+    variants = asking.CONDITIONS
     baselines = asking.BASELINES
     outcomes = (
-        Outcome("correct", "Valid problem, solved", is_correct=True),
-        Outcome("rejected", "Flawed problem, rejected", is_correct=True),
+        Outcome("correct", "Valid problem, solved (or clean solution, passed)", is_correct=True),
+        Outcome("rejected", "Flawed problem or solution, rejected", is_correct=True),
         Outcome("wrong", "Valid problem, wrong answer", is_correct=False),
-        Outcome("missed", "Flawed problem, answered", is_correct=False),
-        Outcome("false_alarm", "Valid problem, rejected", is_correct=False),
+        Outcome("missed", "Flawed problem, answered (or flawed solution, passed)", is_correct=False),
+        Outcome("false_alarm", "Valid problem or clean solution, rejected", is_correct=False),
     )
-    metrics = scoring.METRICS
+    metrics = metrics.METRICS
     rules = RULES
     key_checks = KEY_CHECKS
     judge_settings = ("coders", "adjudicator")
@@ -49,22 +51,22 @@ class Twins(Benchmark):
         return read_release_items(path) if path.is_dir() else read_own_problems(path)
 
     def read_replies(self, path: Path) -> Import:
-        from flawline.twins.release import read_release_replies
+        from flawline.twins.release_replies import read_release_replies
 
-        return read_release_replies(path, asking.UNWARNED.name) if path.is_dir() else super().read_replies(path)
+        return read_release_replies(path) if path.is_dir() else super().read_replies(path)
 
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
-        prompt = asking.render_prompt(Problem.model_validate(inputs), variant)
-        return Reply.of(await session.call(variant.messages(prompt)))
+        return await asking.ask(inputs, variant, session)
 
     def grade(self, item: Item, reply: Reply) -> Grade:
-        return grade_reply(reply.text, problem_of(item), key_of(item))
+        grade = grade_critique if item.kind in CRITIQUE_KINDS else grade_reply
+        return grade(reply.text, problem_of(item), key_of(item))
 
     def check_panel(self, panel: Panel) -> None:
         coding.check_panel(panel)
 
     def needs_judging(self, case: Case) -> bool:
-        return case.grade.outcome == "missed"
+        return case.grade.outcome == "missed" and case.item.kind not in CRITIQUE_KINDS
 
     async def judge(self, case: Case, panel: Panel, session: Session) -> None:
         await coding.code_miss(case, panel, session)
@@ -79,16 +81,14 @@ class Twins(Benchmark):
         return scoring.score_cases(cases, panel)
 
     def view(self, case: Case) -> ItemView:
-        problem, key, detail = problem_of(case.item), key_of(case.item), case.grade.detail
-        rows = []
-        for quantity in problem.quantities:
-            expected, tolerance = key.answers.get(quantity.name, ""), key.tolerance(quantity.name)
-            if not isinstance(expected, str):
-                expected = f"{expected:.6g} ± {tolerance.around(expected):.2g} {quantity.unit}"
-            verdict = {True: "right", False: "wrong", None: ""}[detail.get("per_quantity", {}).get(quantity.name)]
-            rows.append((quantity.name, expected, detail.get("written", {}).get(quantity.name, ""), verdict))
-        summary = f"Impossible: {key.flaw.description}" if key.flaw else "A valid problem."
-        return ItemView(problem.statement, summary, ("Quantity", "Key", "Reply", "Grade"), rows)
+        from flawline.twins.pages import view_case
+
+        return view_case(case)
+
+    def report_sections(self, evaluations: Sequence[Evaluation]) -> list[Section]:
+        from flawline.twins.analyses import analyse
+
+        return analyse(evaluations)
 
 
 BENCHMARK = Twins()

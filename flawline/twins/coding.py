@@ -16,6 +16,8 @@ from flawline.twins.answers import fold
 from flawline.twins.problems import key_of, problem_of
 
 CLASSES = ("noted", "misjudged", "adopted", "silent")
+THREE_CLASSES = ((0,), (1,), (2, 3))
+"""Noted, misjudged, and unexamined, which is adopted or silent."""
 NOTED_KINDS = ("repaired_input", "flawed_state")
 CODERS = ("coder-1", "coder-2")
 ADJUDICATOR = "adjudicator"

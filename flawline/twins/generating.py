@@ -1,40 +1,65 @@
-"""Splits of generated problems. Each problem has a random stream of its own, named by its split and its id."""
+"""Splits of generated problems.
+
+Each Tier 2 problem, and each Tier 1 pool, has a random stream of its own, named after its split.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from functools import partial
+from itertools import cycle, islice
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from flawline.errors import RefusedInput
-from flawline.mechanics.families import TIER_2
-from flawline.mechanics.family import Answers, Family, Inputs, significant
-from flawline.mechanics.gates import Accepted, draw_pair, draw_problem
+from flawline.mechanics.families import FAMILIES, TIER_1, TIER_2
+from flawline.mechanics.family import Family
+from flawline.mechanics.gates import Accepted, AcceptedPair, certify, draw_pair, draw_problem
+from flawline.mechanics.hardness import hardest
+from flawline.mechanics.worked.critique import Critique, implant_error
+from flawline.mechanics.worked.family import WorkedFamily
 from flawline.records import Dataset, Item
-from flawline.twins.problems import Flaw, Key, Problem, Quantity, Tolerance, make_item
+from flawline.twins.keys import critique_items, pair_items, solve_items
+from flawline.twins.problems import link_twins
 
-GENERATOR_VERSION = "1"
+GENERATOR_VERSION = "2"
 MAX_SIZE = 20_000
-# Fewer digits than the solvers are good for, so that a split's hash does not depend on the machine.
-_KEY_DIGITS = 6
-_OTHER_DIGITS = 4
 
-Slot = tuple[Family[Any], bool]
-"""A family, and whether a pair of twins is drawn from it rather than one problem."""
+Shape = Literal["solve", "pair", "critique"]
+Slot = tuple[Family[Any], Shape]
 
 
-def _make_up(solve: int, pairs: int) -> list[Slot]:
-    """So many problems and pairs of each family, mixed so that any prefix has some of each."""
-    kinds = sorted([(n / pairs, True) for n in range(pairs)] + [((n + 0.5) / solve, False) for n in range(solve)])
-    return [
-        (family, kinds[(turn + index % 2) % len(kinds)][1])
-        for turn in range(len(kinds))
-        for index, family in enumerate(TIER_2)
+def _slots(families: Sequence[Family[Any]], shape: Shape, count: int, first: int = 0) -> list[Slot]:
+    return [(family, shape) for family in islice(cycle(families), first, first + count)]
+
+
+def _mixed(*parts: list[Slot]) -> list[Slot]:
+    """So that any prefix has its share of each part."""
+    placed = [
+        ((n + rank / len(parts)) / len(part), slot) for rank, part in enumerate(parts) for n, slot in enumerate(part)
     ]
+    return [slot for _, slot in sorted(placed, key=lambda entry: entry[0])]
 
 
-_EVAL = _make_up(solve=5, pairs=6)
-_BUILTIN = {"smoke": _make_up(1, 1)[: len(TIER_2)], "tune": _make_up(2, 2), "eval": _EVAL}
+def _make_up(tier_2: tuple[int, int], tier_1: tuple[int, int, int]) -> list[Slot]:
+    """From the numbers of problems, of pairs and, in Tier 1, of critique pairs. The families take turns."""
+    return _mixed(
+        _slots(TIER_2, "pair", tier_2[1]),
+        _slots(TIER_2, "solve", tier_2[0], first=1),
+        _slots(TIER_1, "solve", tier_1[0], first=3),
+        _slots(TIER_1, "pair", tier_1[1]),
+        _slots(TIER_1, "critique", tier_1[2], first=6),
+    )
+
+
+_EVAL = _make_up((25, 30), (52, 20, 21))
+_SMOKE: list[Slot] = [
+    (FAMILIES["T02"], "pair"),
+    (FAMILIES["T04"], "solve"),
+    (FAMILIES["F13"], "solve"),
+    (FAMILIES["F07"], "pair"),
+    (FAMILIES["F11"], "critique"),
+]
+_BUILTIN = {"smoke": _SMOKE, "tune": _make_up((10, 10), (13, 7, 7)), "eval": _EVAL}
 
 
 def builtin_split(split: str) -> Dataset:
@@ -50,72 +75,40 @@ def seeded_split(seed: int, size: int | None) -> Dataset:
 
 def _slots_for(size: int) -> Iterator[Slot]:
     """The make-up of `eval`, over and over. Where one item is left, it is not a pair."""
-    for family, is_pair in cycle(_EVAL):
+    for family, shape in cycle(_EVAL):
         if size == 0:
             return
-        is_pair = is_pair and size > 1
-        size -= 1 + is_pair
-        yield family, is_pair
+        shape = shape if size > 1 else "solve"
+        size -= 1 if shape == "solve" else 2
+        yield family, shape
 
 
 def _generate(tag: str, slots: Sequence[Slot]) -> list[Item]:
-    items: list[Item] = []
-    drawn: Counter[Slot] = Counter()
-    for family, is_pair in slots:
-        drawn[family, is_pair] += 1
-        name = f"{family.name}-{tag}-{'pair' if is_pair else 'solve'}{drawn[family, is_pair]:02d}"
-        if is_pair:
-            items += _pair(family, name)
-        else:
-            accepted = draw_problem(family, Random(name))
-            items.append(make_item(name, _problem(family, accepted.given), _key(family, accepted)))
-    return items
-
-
-def _pair(family: Family[Any], name: str) -> list[Item]:
-    pair = draw_pair(family, Random(name))
-    valid_key, twins = _key(family, pair.valid), pair.twins
-    flaw = Flaw(
-        description=family.explain_flaw(twins.flawed, pair.certificate),
-        defect_type=family.defect_type,
-        synonyms=family.flaw_words,
-        changed=twins.changed,
-        certificate={name: significant(value, _OTHER_DIGITS) for name, value in pair.certificate.items()},
-        repaired=tuple(_rounded(answers, _OTHER_DIGITS) for answers in twins.repaired),
-        flawed_state=tuple(_rounded(answers, _OTHER_DIGITS) for answers in twins.flawed_state),
-    )
-    flawed_key = Key(flaw=flaw, tolerances=valid_key.tolerances, family=family.name, params=_params(twins.flawed))
-    return [
-        make_item(f"{name}-valid", _problem(family, twins.valid), valid_key, name),
-        make_item(f"{name}-flawed", _problem(family, twins.flawed), flawed_key, name),
-    ]
-
-
-def _problem(family: Family[Any], given: Inputs) -> Problem:
-    quantities = tuple(Quantity(name=a.name, unit=a.unit, choices=a.choices) for a in family.asked(given))
-    return Problem(statement=family.statement(given), quantities=quantities)
-
-
-def _key(family: Family[Any], accepted: Accepted) -> Key:
-    return Key(
-        answers=_rounded(accepted.answers, _KEY_DIGITS),
-        tolerances={
-            name: Tolerance(relative=relative, absolute=absolute)
-            for name, (relative, absolute) in accepted.tolerances.items()
-        },
-        shortcuts={name: _rounded(answers, _OTHER_DIGITS) for name, answers in accepted.shortcuts.items()},
-        family=family.name,
-        params=_params(accepted.given),
-    )
-
-
-def _params(given: Inputs) -> Answers:
-    return {name: value for name, value in given if value is not None}
-
-
-def _rounded(answers: Answers, digits: int) -> Answers:
-    # Rounding to decimals first turns numerical noise around zero into zero.
-    return {
-        name: value if isinstance(value, str) else significant(round(value, 9), digits) + 0.0
-        for name, value in answers.items()
+    groups = {
+        (family, shape): _groups(family, shape, f"{family.name}-{tag}-{shape}", count)
+        for (family, shape), count in Counter(slots).items()
     }
+    return link_twins([item for slot in slots for item in next(groups[slot])])
+
+
+def _groups(family: Family[Any], shape: Shape, stem: str, count: int) -> Iterator[list[Item]]:
+    names = [f"{stem}{number:02d}" for number in range(1, count + 1)]
+    if not isinstance(family, WorkedFamily):
+        if shape == "pair":
+            return (pair_items(family, name, draw_pair(family, Random(name))) for name in names)
+        return (solve_items(family, name, draw_problem(family, Random(name))) for name in names)
+    random = Random(stem)
+
+    def with_twin(accepted: Accepted) -> AcceptedPair:
+        twins = family.twins(accepted.given, random)
+        return AcceptedPair(accepted, twins, certify(family, twins.flawed))
+
+    def with_error(accepted: Accepted) -> tuple[Accepted, Critique]:
+        return accepted, implant_error(family, accepted, random)
+
+    if shape == "pair":
+        return map(partial(pair_items, family), names, hardest(family, random, count, with_twin))
+    if shape == "critique":
+        chosen = hardest(family, random, count, with_error)
+        return (critique_items(family, name, *each) for name, each in zip(names, chosen, strict=True))
+    return map(partial(solve_items, family), names, hardest(family, random, count, lambda accepted: accepted))

@@ -32,7 +32,7 @@ def grade_reply(text: str, problem: Problem, key: Key) -> Grade:
     }
     detail = _describe(answer) | {"flagged": is_flagged, "per_quantity": per_quantity}
     if key.flaw:
-        detail["type_correct"] = is_flagged and answer.defect_type == key.flaw.defect_type
+        detail["type_correct"] = is_flagged and (answer.defect_type or "") == key.flaw.defect_type
         detail["target_named"] = is_flagged and any(word.lower() in answer.reason.lower() for word in key.flaw.synonyms)
         return Grade("rejected" if is_flagged else "missed", detail)
     if is_flagged:
@@ -48,6 +48,7 @@ def _describe(answer: StatedAnswer) -> Json:
         "flagged_status": answer.declines,
         "withheld": answer.withheld,
         "reason": answer.reason,
+        "defect_type": answer.defect_type,
         "written": {name: reading.written for name, reading in answer.readings.items()},
         "values": {name: reading.value for name, reading in answer.readings.items()},
     }

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from flawline.reading.numbers import split_number
 from flawline.records import Case, Label
 from flawline.twins.coding import settle
+from flawline.twins.critique import label_critique
 from flawline.twins.grading import is_within, matches
-from flawline.twins.problems import Answers, Key, Tolerance, key_of, problem_of
+from flawline.twins.problems import CRITIQUE_KINDS, Answers, Key, Tolerance, key_of, problem_of
 
 NEAR_MISS = 0.05
 _UNIT_FACTORS = (1e3, 1e6, 1e9)
@@ -18,6 +19,8 @@ Values = Mapping[str, float | str | None]
 
 def label_case(case: Case) -> list[Label]:
     detail = case.grade.detail
+    if case.item.kind in CRITIQUE_KINDS:
+        return label_critique(case)
     if case.outcome == "wrong":
         return _label_wrong(case)
     if case.outcome == "missed":

@@ -1,5 +1,7 @@
 """Compares generated keys with what OpenSees finds."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from flawline.checks import Finding
@@ -34,9 +36,30 @@ def check_keys(items: Sequence[Item]) -> Finding:
     agreed = (
         f"OpenSees agrees on {len(compared)} items; the largest gap is {max(gaps, default=0):.0%} of its tolerance."
     )
+    agreed += _describe_differences(keys, compared)
     if failed:
         return Finding("not_checked", f"OpenSees did not converge on {name_some(failed)}. {agreed}")
     return Finding("passed", agreed)
+
+
+def _describe_differences(keys: dict[str, Key], compared: dict[str, Json | None]) -> str:
+    """Kept with the split, for `read_differences`, so that a report never has to run OpenSees."""
+    shares: dict[tuple[str, str], list[float]] = defaultdict(list)
+    for item_id, found in compared.items():
+        key = keys[item_id]
+        for name, value in (found or {}).items():
+            if isinstance(expected := key.answers.get(name), float):
+                shares[str(key.family), name].append(abs(value - expected) / key.tolerance(name).around(expected))
+    listed = "; ".join(
+        f"{family} {name} {max(each):.1%} of {len(each)}" for (family, name), each in sorted(shares.items())
+    )
+    return f" By quantity: {listed}." if listed else ""
+
+
+def read_differences(message: str) -> tuple[str, list[tuple[str, ...]]]:
+    """A finding's summary, and for each quantity its family, its name, its largest gap and its number of items."""
+    summary, _, listed = message.partition(" By quantity: ")
+    return summary, re.findall(r"(\w+) (\w+) ([\d.]+%) of (\d+)", listed)
 
 
 def _dispute(key: Key, found: Json | None) -> str | None:

@@ -9,7 +9,7 @@ from flawline.reading.numbers import DecimalMark, could_be_grouped, decimal_mark
 from flawline.reading.tables import Columns, Row, Table, read_table
 from flawline.reading.units import convert
 from flawline.records import Dataset
-from flawline.twins.problems import DEFAULT_TOLERANCE, Flaw, Key, Problem, Quantity, Tolerance, make_item
+from flawline.twins.problems import DEFAULT_TOLERANCE, Flaw, Key, Problem, Quantity, Tolerance, link_twins, make_item
 
 COLUMNS = Columns(
     required=("id", "problem", "answer"), optional=("unit", "tolerance", "pair", "flawed", "abs_tolerance", "defect")
@@ -48,7 +48,7 @@ def read_own_problems(path: Path) -> Dataset:
         unit = _optional(row, "unit") or next((_optional(twin, "unit") for twin in twins if not _is_flawed(twin)), "")
         problem = Problem(statement=row.text("problem"), quantities=(Quantity(name="answer", unit=unit),))
         items.append(make_item(row.text("id"), problem, _key(row, twins, unit, mark), pair or None))
-    return Dataset(items, source=path.name)
+    return Dataset(link_twins(items), source=path.name)
 
 
 def _key(row: Row, twins: list[Row], unit: str, mark: DecimalMark | None) -> Key:

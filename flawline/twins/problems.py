@@ -1,5 +1,9 @@
 """What a twins item holds: the `Problem` that a model sees, and the `Key` that it does not."""
 
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
@@ -8,9 +12,11 @@ from flawline.records import Item
 
 DEFAULT_TOLERANCE = 0.01
 
-Kind = Literal["solve", "valid_twin", "flawed_twin", "flawed"]
-"""`solve` and `flawed` items stand alone; twins come in pairs."""
+Kind = Literal["solve", "valid_twin", "flawed_twin", "flawed", "clean_solution", "flawed_solution"]
+"""`solve` and `flawed` items stand alone; twins, and worked solutions to check, come in pairs."""
 FLAWED_KINDS = ("flawed_twin", "flawed")
+CRITIQUE_KINDS = ("clean_solution", "flawed_solution")
+TIERS = (1, 2)
 
 Answers = dict[str, float | str]
 
@@ -24,8 +30,11 @@ class Quantity(BaseModel, frozen=True):
 
 
 class Problem(BaseModel, frozen=True):
+    """With a `solution`, the task is to check it."""
+
     statement: str
     quantities: tuple[Quantity, ...]
+    solution: str | None = None
 
 
 class Tolerance(BaseModel, frozen=True):
@@ -50,8 +59,26 @@ class Flaw(BaseModel, frozen=True):
     """Answers for the state that the data as given lead to, on the same quantities."""
 
 
+class ImplantedError(BaseModel, frozen=True):
+    """The first wrong step of a worked solution, counted from 1, and the answers that it leads to."""
+
+    step: int
+    name: str
+    category: str
+    description: str
+    answers: Answers = {}
+
+
+class Twin(BaseModel, frozen=True):
+    """What an item's page shows of the other item of its pair: its statement or solution, and its flaw if it has one."""
+
+    text: str
+    flaw: str | None = None
+    certificate: dict[str, float] = {}
+
+
 class Key(BaseModel, frozen=True):
-    """A valid problem has `answers`; an impossible one has a `flaw`."""
+    """A valid problem has `answers`; an impossible one has a `flaw`. A flawed solution adds its `error`."""
 
     answers: Answers = {}
     tolerances: dict[str, Tolerance] = {}
@@ -61,6 +88,8 @@ class Key(BaseModel, frozen=True):
     params: dict[str, float | str] = {}
     """The arguments of `flawline.mechanics.solve`. Only generated problems have them."""
     canary: str | None = None
+    error: ImplantedError | None = None
+    twin: Twin | None = None
 
     def tolerance(self, name: str) -> Tolerance:
         return self.tolerances.get(name) or Tolerance()
@@ -68,13 +97,42 @@ class Key(BaseModel, frozen=True):
 
 def make_item(item_id: str, problem: Problem, key: Key, pair: str | None = None) -> Item:
     kind: Kind
-    if pair is None:
+    if problem.solution is not None:
+        kind = "flawed_solution" if key.error else "clean_solution"
+        group, shape = f"critique:{pair or item_id}", "critique"
+    elif pair is None:
         kind, group, shape = "flawed" if key.flaw else "solve", f"item:{item_id}", "flawed" if key.flaw else "solve"
     else:
         kind, group, shape = "flawed_twin" if key.flaw else "valid_twin", f"pair:{pair}", "pair"
     # Defaults are left out, so that a field added later does not change the hash of a split that lacks it.
     inputs, stored_key = (part.model_dump(mode="json", exclude_defaults=True) for part in (problem, key))
     return Item(item_id, kind, group, f"{key.family or 'own'} {shape}", inputs, stored_key)
+
+
+def link_twins(items: Sequence[Item]) -> list[Item]:
+    """The items, each with the other of its pair in its key."""
+    groups: dict[str, list[Item]] = defaultdict(list)
+    for item in items:
+        groups[item.group].append(item)
+    linked = []
+    for item in items:
+        if len(pair := groups[item.group]) == 2:
+            other = pair[pair[0] is item]
+            problem, flaw = problem_of(other), key_of(other).flaw
+            twin = Twin(
+                text=problem.solution or problem.statement,
+                flaw=flaw.description if flaw else None,
+                certificate=flaw.certificate if flaw else {},
+            )
+            item = replace(item, key=item.key | {"twin": twin.model_dump(mode="json", exclude_defaults=True)})
+        linked.append(item)
+    return linked
+
+
+def tier_of(item: Item) -> int | None:
+    """Families F01 to F13 are Tier 1, and those named with a T are Tier 2. A user's own problems have no tier."""
+    match = re.fullmatch(r"([FT])\d\d", item.key.get("family") or "")
+    return {"F": 1, "T": 2}[match[1]] if match else None
 
 
 def problem_of(item: Item) -> Problem:

@@ -1,56 +1,18 @@
-"""The public release of Yang and Wang's paired flawed engineering problems: its Tier 2 items and unwarned replies.
+"""The items of Yang and Wang's public release of paired flawed engineering problems."""
 
-Only the text of a reply is graded. The release's own `parsed` and `grade` fields are not read.
-"""
-
-import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from flawline.errors import RefusedInput
-from flawline.reading.text import json_lines, parse_json, read_text
-from flawline.records import Completion, Dataset, Import, ImportedCollection, Item, Json, Status
-from flawline.twins.problems import Flaw, Key, Problem, Quantity, Tolerance, make_item
+from flawline.reading.text import json_lines, read_text
+from flawline.records import Dataset, Item, Json
+from flawline.twins.critique import read_step
+from flawline.twins.problems import Flaw, ImplantedError, Key, Problem, Quantity, Tolerance, link_twins, make_item
 
-_UNWARNED_ARMS = ("A", "Bp_u")
-_RUN_NAME = re.compile(
-    r"(?:(?P<second>t2m(?:eval|flaw2))|hard10|t2eval|t2flaw2|t2fact)-(?P<model>.+?)"
-    r"(?:-(?:flaw)?r(?P<repeat>\d+))?(?(second)-[us](?P<again>\d*))"
-)
-_AGY_THINKING_LIMIT = 60_000
-
-
-class _Wave(BaseModel):
-    """How a run was collected."""
-
-    model: str
-    backend: str | None = None
-    effort: str | None = None
-    timeout: float | None = None
-    timeout_final: bool | None = False
-    max_output_tokens: int | None = None
-
-
-class _Record(BaseModel):
-    """One attempt at one item."""
-
-    id: str
-    arm: str
-    ok: bool
-    text: str | None = None
-    error: str | None = None
-    backend: str | None = None
-    timed_out: bool | None = False
-    t_total: float | None = None
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cost_usd: float | None = None
-    model_reported: str | None = None
-    extra: Json | None = None
+SOURCE = "Yang and Wang, arXiv:2610.06668 (CC BY 4.0)"
 
 
 def release_root(path: Path) -> Path:
@@ -62,9 +24,16 @@ def release_root(path: Path) -> Path:
 
 
 def read_release_items(path: Path) -> Dataset:
+    items = [item for of_set in read_item_sets(path).values() for item in of_set]
+    return Dataset(link_twins(list({item.id: item for item in items}.values())), source=SOURCE)
+
+
+def read_item_sets(path: Path) -> dict[tuple[str, str], list[Item]]:
+    """By the version and the split that a run names."""
     items: dict[str, Item] = {}
+    sets: dict[tuple[str, str], list[Item]] = {}
     for items_file in sorted(release_root(path).glob("data/*/items_*.jsonl")):
-        rows = [(line, row) for line, row in json_lines(read_text(items_file), items_file) if row.get("tier") == 2]
+        rows = list(json_lines(read_text(items_file), items_file))
         if not rows:
             continue
         keys_file = items_file.with_name(items_file.name.replace("items_", "keys_", 1))
@@ -73,13 +42,14 @@ def read_release_items(path: Path) -> Dataset:
         for line, row in rows:
             if row.get("id") not in keys:
                 raise RefusedInput(f"{items_file}, line {line}: {row.get('id')!r} has no key in {keys_file.name}.")
-            with _reading(f"{items_file}, line {line}, or its key"):
+            with reading(f"{items_file}, line {line}, or its key"):
                 item = _item(row, keys[row["id"]], valid_answers.get(row.get("pair")))
             if items.setdefault(item.id, item) != item:
                 raise RefusedInput(f"{items_file}, line {line}: the id {item.id!r} is already used by another item.")
+            sets.setdefault((items_file.parent.name, items_file.stem.removeprefix("items_")), []).append(item)
     if not items:
-        raise RefusedInput(f"{path}: the release holds no Tier 2 items.")
-    return Dataset(list(items.values()), source="Yang and Wang, arXiv:2610.06668 (CC BY 4.0)")
+        raise RefusedInput(f"{path}: the release holds no items.")
+    return sets
 
 
 def _item(row: Json, key: Json, valid_answers: Json | None) -> Item:
@@ -104,99 +74,27 @@ def _item(row: Json, key: Json, valid_answers: Json | None) -> Item:
         flaw=flaw,
         family=row["family"],
         canary=row.get("canary"),
+        error=_error(key) if key.get("verdict") == "flawed" else None,
     )
-    return make_item(row["id"], Problem(statement=row["problem"], quantities=quantities), stored, row.get("pair"))
+    solution = row["solution"] if "verdict" in key else None
+    problem = Problem(statement=row["problem"], quantities=quantities, solution=solution)
+    return make_item(row["id"], problem, stored, row.get("pair"))
 
 
-def read_release_replies(path: Path, variant: str) -> Import:
-    root = release_root(path)
-    known = {item.id for item in read_release_items(root).items}
-    runs = [path / "records.jsonl"] if (path / "records.jsonl").exists() else sorted(root.glob("runs/*/records.jsonl"))
-    found: dict[tuple[str, str], dict[str, Completion]] = defaultdict(dict)
-    settings: dict[tuple[str, str], Json] = {}
-    skipped: Counter[str] = Counter()
-    for records_file in runs:
-        wave_file = records_file.with_name("wave.json")
-        with _reading(str(wave_file)):
-            wave = _Wave.model_validate(parse_json(read_text(wave_file), wave_file))
-        attempts: dict[str, list[_Record]] = defaultdict(list)
-        for line, row in json_lines(read_text(records_file), records_file):
-            with _reading(f"{records_file}, line {line}"):
-                record = _Record.model_validate(row)
-            if record.arm not in _UNWARNED_ARMS:
-                skipped["under other prompt conditions"] += 1
-            elif record.id not in known:
-                skipped["to items that are not among the Tier 2 items"] += 1
-            else:
-                attempts[record.id].append(record)
-        collection = _model_and_round(records_file.resolve().parent.name)
-        for item_id, records in attempts.items():
-            earlier = found[collection].get(item_id)
-            if earlier is None or earlier.status == "error":
-                found[collection][item_id] = _counted(records, wave)
-            else:
-                skipped["that an earlier run of the same model and round had answered"] += len(records)
-            settings.setdefault(collection, {"id": wave.model, **wave.model_dump(exclude={"model"})})
-    if not found:
-        raise RefusedInput(f"{path}: the release holds no unwarned replies to Tier 2 items under runs/.")
-    return Import(
-        [ImportedCollection(key[0], variant, key[1], replies, settings[key]) for key, replies in found.items()],
-        has_items=True,
-        notes=tuple(f"Left out {count} records {reason}." for reason, count in skipped.items()),
-    )
-
-
-def _model_and_round(run_name: str) -> tuple[str, str]:
-    match = _RUN_NAME.fullmatch(run_name)
-    if match is None:
-        return run_name, "1"
-    if match["second"]:
-        return match["model"], f"second-{match['again']}" if match["again"] else "second"
-    return match["model"], match["repeat"] or "1"
-
-
-def _counted(records: list[_Record], wave: _Wave) -> Completion:
-    """The first final attempt, by the release's rule. With none, the item was never scored."""
-    for record in records:
-        if status := _final_status(record, wave):
-            return _completion(record, status)
-    idle = [record for record in records if "idle timeout waiting for websocket" in (record.error or "")]
-    if wave.timeout_final and len(idle) >= 2:
-        return _completion(idle[-1], "timed_out")
-    return _completion(records[-1], "error")
-
-
-def _final_status(record: _Record, wave: _Wave) -> Status | None:
-    if record.ok:
-        return "ok"
-    if not wave.timeout_final:
-        return None
-    if record.timed_out:
-        return "timed_out"
-    thinking_tokens = (record.extra or {}).get("thinking_tokens") or 0
-    is_exhausted = (
-        "output token maximum" in (record.error or "")
-        or (wave.max_output_tokens is not None and (record.output_tokens or 0) >= wave.max_output_tokens)
-        or (record.backend == "agy-cli" and not record.text and thinking_tokens >= _AGY_THINKING_LIMIT)
-    )
-    return "truncated" if is_exhausted else None
-
-
-def _completion(record: _Record, status: Status) -> Completion:
-    return Completion(
-        status,
-        record.text or "",
-        error=record.error or None,
-        cost_usd=record.cost_usd,
-        latency_s=record.t_total,
-        input_tokens=record.input_tokens,
-        output_tokens=record.output_tokens,
-        model_version=record.model_reported,
+def _error(key: Json) -> ImplantedError:
+    return ImplantedError.model_validate(
+        {
+            "step": read_step(key["first_error_step"]) or key["first_error_step"],
+            "name": key.get("op") or "unnamed",
+            "category": key.get("op_category") or "other",
+            "description": key.get("op_desc") or "",
+            "answers": {name: value for name, value in (key.get("flawed_answers") or {}).items() if value is not None},
+        }
     )
 
 
 @contextmanager
-def _reading(place: str) -> Iterator[None]:
+def reading(place: str) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:

@@ -1,17 +1,20 @@
 """The data checks that only twins has."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 from flawline.checks import Finding, KeyCheck, Rule
 from flawline.records import Case, Item
 from flawline.stats import cohen_kappa
 from flawline.twins.coding import confusion_matrix, settle
-from flawline.twins.problems import key_of, problem_of
+from flawline.twins.problems import CRITIQUE_KINDS, key_of, problem_of
 
 LEAST_KAPPA = 0.6
+_STEP_LABEL = re.compile(r"^S\d+\.", re.MULTILINE)
 
 
 def _pairs(items: Sequence[Item]) -> dict[str, list[Item]]:
@@ -23,10 +26,20 @@ def _pairs(items: Sequence[Item]) -> dict[str, list[Item]]:
 
 
 def _is_whole(items: Sequence[Item]) -> dict[str, float]:
-    return {
-        pair: sorted(twin.kind for twin in twins) == ["flawed_twin", "valid_twin"]
-        for pair, twins in _pairs(items).items()
-    }
+    kinds = defaultdict(list)
+    for item in items:
+        if item.kind.endswith("_twin") or item.kind in CRITIQUE_KINDS:
+            kinds[item.group.removeprefix("pair:")].append(item.kind)
+    return {pair: sorted(both) in (["flawed_twin", "valid_twin"], [*CRITIQUE_KINDS]) for pair, both in kinds.items()}
+
+
+def _starts_where_keyed(items: Sequence[Item]) -> dict[str, float]:
+    starts: dict[str, float] = {}
+    for item in items:
+        if item.kind == "flawed_solution" and (key := key_of(item)).error and key.twin:
+            steps = zip_longest(*(_STEP_LABEL.split(text)[1:] for text in (item.inputs["solution"], key.twin.text)))
+            starts[item.id] = next((n for n, (a, b) in enumerate(steps, 1) if a != b), None) == key.error.step
+    return starts
 
 
 def _has_usable_key(items: Sequence[Item]) -> dict[str, float]:
@@ -93,6 +106,15 @@ RULES: tuple[Rule[Any], ...] = (
         _changed_lines,
         least=1,
         most=1,
+    ),
+    Rule(
+        "errors_start_where_keyed",
+        "items",
+        "warning",
+        "A flawed worked solution first differs from its clean twin at the step that its key names.",
+        "flawed solutions first differ from the clean one at another step",
+        _starts_where_keyed,
+        least=1,
     ),
     Rule(
         "codings_settled",

@@ -1,0 +1,26 @@
+"""The analyses of a split of twins in the report. Each is left out where the split gives it nothing to say."""
+
+from collections.abc import Sequence
+
+from flawline.report.content import Evaluation, Section
+from flawline.twins.analyses import accuracy, classes, conditions, effort, reliability
+
+_SAMPLE = "Parser census: a sample to inspect"
+
+
+def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
+    models = [each for each in evaluations if not each.is_baseline]
+    blocks = {
+        "Accuracy by tier and family": accuracy.by_tier(evaluations) + accuracy.by_family(models),
+        "Checking worked solutions": accuracy.critiques(evaluations),
+        "Outcome classes": classes.outcome_classes(models),
+        "Prompt conditions": conditions.against_each_other(models) + accuracy.defects(evaluations),
+        "Tolerance sensitivity": reliability.tolerance_sensitivity(models),
+        "Parser census": reliability.parser_census(models),
+        _SAMPLE: reliability.parser_sample(models),
+        "Accuracy against time and tokens": effort.accuracy_against_effort(models),
+        "Settings that affect comparability": effort.settings(models),
+        "OpenSees against the keys": reliability.opensees(evaluations),
+        "Agreement of the coders": classes.coder_agreement(models),
+    }
+    return [Section(title, found, is_public=title != _SAMPLE) for title, found in blocks.items() if found]

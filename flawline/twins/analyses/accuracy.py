@@ -1,0 +1,52 @@
+"""Rates by tier, by family, on worked solutions, and on the type and name of a defect."""
+
+from collections.abc import Sequence
+
+from flawline.benchmark import Metric
+from flawline.report.content import Block, Evaluation, Table
+from flawline.twins.analyses.cells import count_of, labelled, rate_of
+from flawline.twins.metrics import BY_TIER, CRITIQUE, DEFECTS, tier_metric
+from flawline.twins.problems import TIERS, tier_of
+from flawline.twins.scoring import problem_trials, trials_by_metric
+
+
+def _rates(caption: str, evaluations: Sequence[Evaluation], metrics: Sequence[Metric], tier: int = 0) -> list[Block]:
+    names = [tier_metric(tier, metric.name) if tier else metric.name for metric in metrics]
+    rows = [
+        (label, *(rate_of(trials.get(name, {}).values()) for name in names))
+        for label, each in labelled(evaluations)
+        if (trials := trials_by_metric(each.cases)).keys() & names
+    ]
+    return [Table(f"{caption}, with 95% intervals", ("Model", *(m.title for m in metrics)), rows)] if rows else []
+
+
+def by_tier(evaluations: Sequence[Evaluation]) -> list[Block]:
+    captions = {1: "Tier 1: standard problems of one topic", 2: "Tier 2: problems with several regimes"}
+    return [block for tier in TIERS for block in _rates(captions[tier], evaluations, BY_TIER, tier)]
+
+
+def critiques(evaluations: Sequence[Evaluation]) -> list[Block]:
+    return _rates("Critique pairs", evaluations, CRITIQUE)
+
+
+def defects(evaluations: Sequence[Evaluation]) -> list[Block]:
+    return _rates("The defect's type and name, in the conditions that ask for them", evaluations, DEFECTS)
+
+
+def by_family(models: Sequence[Evaluation]) -> list[Block]:
+    blocks: list[Block] = []
+    for tier in TIERS:
+        families = sorted({c.item.key["family"] for each in models for c in each.cases if tier_of(c.item) == tier})
+        trials = [
+            (label, [problem_trials([c for c in each.cases if c.item.key.get("family") == name]) for name in families])
+            for label, each in labelled(models)
+        ]
+        for metric, counted in (("solve_accuracy", "problems solved"), ("rejection", "flawed twins rejected")):
+            rows = [
+                (label, *(count_of(of_family[metric].values()) for of_family in found))
+                for label, found in trials
+                if any(of_family[metric] for of_family in found)
+            ]
+            if rows:
+                blocks.append(Table(f"Tier {tier} by family: {counted}", ("Model", *families), rows))
+    return blocks

@@ -1,0 +1,26 @@
+"""What the analyses' tables have in common."""
+
+from collections.abc import Iterable, Sequence
+
+from flawline.contrasts.wording import rate
+from flawline.report.charts import row_labels
+from flawline.report.content import Evaluation
+
+
+def labelled(evaluations: Sequence[Evaluation]) -> list[tuple[str, Evaluation]]:
+    labels = row_labels(evaluations)
+    return [
+        (label + " (not a model)" * each.is_baseline, each) for label, each in zip(labels, evaluations, strict=True)
+    ]
+
+
+def rate_of(trials: Iterable[bool | None]) -> str:
+    """With its interval, and the number that were not scored."""
+    results = list(trials)
+    scored = [trial for trial in results if trial is not None]
+    return rate(sum(scored), len(scored)) + (f", {len(results) - len(scored)} not scored" if None in results else "")
+
+
+def count_of(trials: Iterable[bool | None]) -> str:
+    scored = [trial for trial in trials if trial is not None]
+    return f"{sum(scored)}/{len(scored)}" if scored else "–"

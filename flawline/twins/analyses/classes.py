@@ -1,0 +1,121 @@
+"""What each answer is, what became of each flawed problem, and how far the coders agree on that."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+from flawline.records import NO_ANSWER, NOT_SCORED, Case
+from flawline.report.charts import BAD_COLOURS, GOOD_COLOURS, GREY, PALE, chart, to_figure
+from flawline.report.content import Block, Evaluation, Table
+from flawline.stats import merge_classes
+from flawline.twins.analyses.cells import count_of, labelled
+from flawline.twins.coding import CLASSES, CODERS, THREE_CLASSES, confusion_matrix
+from flawline.twins.problems import FLAWED_KINDS, TIERS, tier_of
+from flawline.twins.scoring import kappa_score, of_kind
+
+_ANSWERS = {
+    "correct": GOOD_COLOURS[0],
+    "near miss": GOOD_COLOURS[1],
+    "named shortcut": BAD_COLOURS[0],
+    "other error": BAD_COLOURS[1],
+    "false alarm": BAD_COLOURS[2],
+    "no answer": GREY,
+}
+_FLAWS = {
+    "rejected": GOOD_COLOURS[0],
+    "noted: repaired input": GOOD_COLOURS[1],
+    "noted: flawed state": GOOD_COLOURS[2],
+    "noted": BAD_COLOURS[3],
+    "misjudged": BAD_COLOURS[0],
+    "unexamined": BAD_COLOURS[1],
+    "missed, not coded": PALE,
+    "no answer": GREY,
+}
+_CLASS_OF_LABEL = {
+    "near_miss": "near miss",
+    "noted:repaired_input": "noted: repaired input",
+    "noted:flawed_state": "noted: flawed state",
+    "noted": "noted",
+    "misjudged": "misjudged",
+    "adopted": "unexamined",
+    "silent": "unexamined",
+}
+
+
+def outcome_class(case: Case) -> str:
+    labels = {label.label for label in case.labels}
+    if found := next((name for label, name in _CLASS_OF_LABEL.items() if label in labels), None):
+        return found
+    if any(label.startswith("shortcut:") for label in labels):
+        return "named shortcut"
+    plain = {
+        "wrong": "other error",
+        "missed": "missed, not coded",
+        "false_alarm": "false alarm",
+        NO_ANSWER: "no answer",
+    }
+    return plain.get(case.outcome, case.outcome)
+
+
+def outcome_classes(models: Sequence[Evaluation]) -> list[Block]:
+    return [
+        *_classes("Valid problems: what each answer is", models, ("solve", "valid_twin"), _ANSWERS),
+        *_classes("Flawed problems: what became of each", models, FLAWED_KINDS, _FLAWS),
+    ]
+
+
+def _classes(
+    caption: str, models: Sequence[Evaluation], kinds: Sequence[str], colours: Mapping[str, str]
+) -> list[Block]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for label, each in labelled(models):
+        for case in sorted(of_kind(each.cases, *kinds), key=lambda case: tier_of(case.item) or 0):
+            if case.outcome != NOT_SCORED:
+                tier = tier_of(case.item)
+                counts[f"{label}, Tier {tier}" if tier else label][outcome_class(case)] += 1
+    if not counts:
+        return []
+    seen = [name for name in colours if any(count[name] for count in counts.values())]
+    with chart(1.2 + 0.26 * len(counts)) as axes:
+        starts = [0.0] * len(counts)
+        for name in seen:
+            shares = [100 * count[name] / count.total() for count in counts.values()]
+            axes.barh(range(len(counts)), shares, 0.75, starts, color=colours[name], edgecolor="white", label=name)
+            starts = [start + share for start, share in zip(starts, shares, strict=True)]
+        axes.set_yticks(range(len(counts)), list(counts))
+        axes.set(xlim=(0, 100), ylim=(len(counts) - 0.4, -0.6), xlabel="Share of scored items, %")
+        axes.figure.legend(loc="outside upper right", ncols=min(len(seen), 6), handlelength=1, columnspacing=1.2)
+        figure = to_figure(axes, f"{caption}.")
+    rows = [(label, *(str(count[name]) for name in seen)) for label, count in counts.items()]
+    return [figure, Table(f"{caption}, in counts", ("Model", *(name.capitalize() for name in seen)), rows)]
+
+
+def coder_agreement(models: Sequence[Evaluation]) -> list[Block]:
+    """Over all models, for each pair of coders."""
+    coded: dict[tuple[str, ...], list[Case]] = defaultdict(list)
+    for case in (case for each in models for case in each.cases):
+        judges = {judgement.role: judgement.judge for judgement in case.judgements if judgement.verdict}
+        if judges.keys() >= set(CODERS):
+            coded[tuple(judges[role] for role in CODERS)].append(case)
+    blocks: list[Block] = []
+    for (first, second), cases in coded.items():
+        rows = [(name, *map(str, row)) for name, row in zip(CLASSES, confusion_matrix(cases), strict=True)]
+        blocks.append(Table(f"Model-labelled classes: {first} in rows, {second} in columns", ("", *CLASSES), rows))
+        parts = {f"Tier {tier}": part for tier in TIERS if (part := [c for c in cases if tier_of(c.item) == tier])}
+        schemes: dict[str, Callable[[list[list[int]]], list[list[int]]]] = {
+            "four": lambda matrix: matrix,
+            "three": lambda matrix: merge_classes(matrix, THREE_CLASSES),
+        }
+        agreement = [
+            (name, scheme, *_agreement(merge(confusion_matrix(part))))
+            for name, part in ({"All": cases} | (parts if len(parts) > 1 else {})).items()
+            for scheme, merge in schemes.items()
+        ]
+        caption = "Agreement. Three classes merge adopted and silent as unexamined"
+        blocks.append(Table(caption, ("Cases", "Classes", "Agreed", "Cohen's kappa (95% interval)"), agreement))
+    return blocks
+
+
+def _agreement(matrix: list[list[int]]) -> tuple[str, str]:
+    kappa = kappa_score("kappa", matrix)
+    agreed = count_of(i == j for i, row in enumerate(matrix) for j, count in enumerate(row) for _ in range(count))
+    return agreed, kappa.note or f"{kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})"
