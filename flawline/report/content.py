@@ -1,7 +1,7 @@
 """What a report is made from, and the blocks in which a benchmark adds analyses of its own. All text is plain."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 from flawline.checks import Finding
@@ -36,7 +36,10 @@ class LogbookEntry:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """One collection. `stale` gives the reason for each metric that is not current."""
+    """One collection. `stale` gives the reason for each metric that is not current.
+
+    `cases`, `calls` and the scores' `trials` may be read from disk on first use.
+    """
 
     split: str
     model: str
@@ -54,6 +57,12 @@ class Evaluation:
     checks: Mapping[str, Finding]
     logbook: Sequence[LogbookEntry]
     """The collection itself, then those that it replaced."""
+    split_sizes: Mapping[str, int] = field(default_factory=dict)
+    """The number of items in each of the benchmark's frozen splits."""
+    panel: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The judges that were asked."""
+    version: str = ""
+    """A digest that changes whenever anything above does. Pages are drawn again only then."""
 
     @property
     def title(self) -> str:
@@ -131,3 +140,43 @@ Block = Paragraph | Verbatim | Table | Figure | Contrast
 class Section:
     title: str
     blocks: Sequence[Block]
+    is_public: bool = False
+    """Set it if the blocks hold no item's id, text or key, and no reply. `report --public` leaves out the others."""
+
+
+@dataclass(frozen=True)
+class AuditedTask:
+    """`verdict` is needs_input, not_audited, awaiting_confirmation, flawed or clean. `summary` is one sentence.
+
+    A public report leaves out `summary` and `blocks`, which may quote the task, and `kinds` until they are confirmed.
+    """
+
+    task_id: str
+    verdict: str
+    summary: str = ""
+    blocks: Sequence[Block] = ()
+    kinds: Sequence[str] = ()
+    """The kinds of flaw that were proved, by which the tasks can be filtered."""
+
+
+@dataclass(frozen=True)
+class AuditReport:
+    """One suite's audit. `state` is a sentence, which also stands beside the scores if the suite is our own split.
+
+    `sections` are about the whole suite.
+    """
+
+    suite: str
+    state: str
+    verdict_counts: Mapping[str, int]
+    tasks: Sequence[AuditedTask]
+    sections: Sequence[Section] = ()
+    benchmark: str | None = None
+    split: str | None = None
+    dataset_hash: str | None = None
+    """Of our own split as it was audited, or of an outside suite's tasks."""
+    flawed_item_ids: Sequence[str] = ()
+    """The items of our own split whose flaw a named person has confirmed."""
+    command: str = ""
+    """The command that repeats the audit."""
+    checks: Mapping[str, Finding] = field(default_factory=dict)
