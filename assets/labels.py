@@ -15,7 +15,7 @@ _NO_ANSWER_LABELS = {
 
 def _labels(benchmark: Benchmark, case: Case) -> list[Label]:
     if case.outcome == NOT_SCORED:
-        return []
+        return benchmark.label_unscored(case)
     own = list(dict.fromkeys(benchmark.label(case)))
     return own or ([_NO_ANSWER_LABELS[case.reply.status]] if case.outcome == NO_ANSWER else [])
 

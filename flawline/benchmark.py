@@ -29,6 +29,7 @@ from flawline.records import (
     Step,
 )
 from flawline.report.content import Block, Evaluation, Section
+from flawline.sandbox import Sandbox
 
 BUILTIN_SPLITS = ("smoke", "tune", "eval")
 
@@ -61,6 +62,9 @@ class Session(Protocol):
 
         Models share what is recorded for an item, so `request` must hold all else that the result depends on.
         """
+
+    def sandbox(self) -> Sandbox:
+        """Raises `NoSandbox`. Ask for it inside a recorded step, so that a replay needs none."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +128,8 @@ class Benchmark(ABC):
     title: str
     description: str
     credit: str = ""
+    needs_sandbox: bool = False
+    """If so, it is skipped where no sandbox works."""
     asking_version: int = 1
     """Raise it when `ask` builds other messages from the same templates: old collections then show as stale."""
     variants: Sequence[Variant]
@@ -198,6 +204,10 @@ class Benchmark(ABC):
     @abstractmethod
     def label(self, case: Case) -> list[Label]:
         """Why a scored reply failed."""
+
+    def label_unscored(self, case: Case) -> list[Label]:
+        """What kept a reply from being scored. Such a label is never held against the model."""
+        return []
 
     @abstractmethod
     def score(self, cases: Sequence[Case], panel: Panel) -> list[Score]:

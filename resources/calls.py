@@ -9,6 +9,7 @@ from typing import Literal, Self
 from flawline.benchmark import Abilities
 from flawline.digests import digest
 from flawline.records import Completion, Item, Json, Message
+from flawline.sandbox import Sandbox
 from resources.ledger import Ledger, Shard, shard_name
 from resources.models.budget import Budget
 from resources.models.catalog import Model, find_model, is_model
@@ -151,6 +152,11 @@ class LedgerSession:
         self._steps[place] = StepRef(name=step, model="", shard=shard, entry=entry["id"])
         result: Json = entry["result"]
         return result
+
+    def sandbox(self) -> Sandbox:
+        from resources.sandbox import open_sandbox
+
+        return open_sandbox(self.caller.project)
 
     def _begin_step(self) -> int:
         self._steps.append(None)
