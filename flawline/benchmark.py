@@ -63,6 +63,9 @@ class Session(Protocol):
         Models share what is recorded for an item, so `request` must hold all else that the result depends on.
         """
 
+    def sources(self) -> Sequence[str]:
+        """Where this benchmark's frozen splits came from, which is where files too large to freeze still are."""
+
     def sandbox(self) -> Sandbox:
         """Raises `NoSandbox`. Ask for it inside a recorded step, so that a replay needs none."""
 

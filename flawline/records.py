@@ -163,6 +163,8 @@ class ImportedCollection:
     round: str
     completions: Mapping[str, Completion]
     settings: Json = field(default_factory=dict)
+    asked: frozenset[str] | None = None
+    """The ids of the items that were put to the model, if not the whole split. The collection is then partial."""
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,8 @@ class LedgerSession:
         client = self.caller.client(model or self.model)
         sent_params = (self.params if model in (None, self.model) else {}) | (params or {})
         source: Json = client.model.identity | {"endpoint": client.model.endpoint_from_environment}
-        request = source | {"params": source.get("params", {}) | public_params(sent_params), "messages": list(messages)}
+        stored = [_without_files(message) for message in messages]
+        request = source | {"params": source.get("params", {}) | public_params(sent_params), "messages": stored}
         # The shard leaves out the parameters, which reach a request by more than one way.
         shard = shard_name(self.benchmark, digest(source | {"params": None})[:16], self.round)
         key, entries = self._key(step, request), self.caller.ledger.shard(shard)
@@ -153,6 +154,9 @@ class LedgerSession:
         result: Json = entry["result"]
         return result
 
+    def sources(self) -> Sequence[str]:
+        return [manifest.source for manifest in self.caller.project.splits.all(self.benchmark)]
+
     def sandbox(self) -> Sandbox:
         from resources.sandbox import open_sandbox
 
@@ -171,6 +175,15 @@ class LedgerSession:
         entry = entries.append(key, place | outcome | {"request": request})
         await asyncio.to_thread(entries.flush)
         return entry
+
+
+def _without_files(message: Message) -> Message:
+    """An attached file is keyed and stored by its hash: a split's PDFs run to gigabytes."""
+    parts = message.get("content")
+    if not isinstance(parts, list):
+        return message
+    hashed = [part | {"file": {"sha256": digest(part["file"])}} if "file" in part else part for part in parts]
+    return message | {"content": hashed}
 
 
 def _reusable(entries: Shard, key: str, model: Model) -> Json | None:
