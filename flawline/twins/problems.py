@@ -70,7 +70,7 @@ class ImplantedError(BaseModel, frozen=True):
 
 
 class Twin(BaseModel, frozen=True):
-    """What an item's page shows of the other item of its pair: its statement or solution, and its flaw if it has one."""
+    """What an item's page shows of the other item of its pair: its statement or solution, and any flaw."""
 
     text: str
     flaw: str | None = None

@@ -118,7 +118,7 @@ class NotchedShaft(WorkedFamily[Shaft]):
         )
 
     def method_b(self, given: Shaft) -> Solution:
-        """Principal stresses, a search along the load line for where it crosses each limit, and one for the diameter."""
+        """Principal stresses, a search for where the load line crosses each limit, and one for the diameter."""
 
         def load_point(diameter: float) -> np.ndarray:
             radius, sensitivity = diameter / 2, given.notch_sensitivity
@@ -128,7 +128,7 @@ class NotchedShaft(WorkedFamily[Shaft]):
             )
             normal = bending * 1e3 * given.moment_amplitude_nm * radius / (math.pi * radius**4 / 4)
             shear = torsion * 1e3 * given.steady_torque_nm * radius / (math.pi * radius**4 / 2)
-            first, second = np.linalg.eigvalsh([[[0, shear], [shear, 0]], [[normal, 0], [0, 0]]]).T
+            first, second = np.linalg.eigvalsh(np.array([[[0, shear], [shear, 0]], [[normal, 0], [0, 0]]])).T
             return np.sqrt((first**2 + second**2 + (first - second) ** 2) / 2)
 
         def crossing(point: np.ndarray, mean_limit: float, alternating_limit: float) -> float:
