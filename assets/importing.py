@@ -42,11 +42,11 @@ def store_import(project: Project, key: CollectionKey, imported: ImportedCollect
             log(f"{key}: {len(differing)} replies differ from an earlier import, which is replaced and kept aside.")
         if manifest is None or differing or manifest.header.dataset_hash != header.dataset_hash:
             manifest = Manifest(header=header, records={})
-        absent, asked = "The import holds no reply to this item.", getattr(imported, "asked", None)
+        absent = "The import holds no reply to this item."
         manifest.records = {
             item.id: new.get(item.id) or manifest.records.get(item.id) or ItemRecord(item_id=item.id, error=absent)
             for item in items
-            if asked is None or item.id in asked or item.id in manifest.records
+            if imported.asked is None or item.id in imported.asked or item.id in manifest.records
         }
         project.manifests.save(manifest, "replies")
 

@@ -50,7 +50,7 @@ def histograms(models: Sequence[Evaluation]) -> Section:
 
 def _histogram(name: str, values: Sequence[float]) -> Figure:
     counts = Counter(min(int(value * _BINS + _ROUNDING), _BINS - 1) for value in values)
-    near = sum(0.2 <= value + _ROUNDING and value < THRESHOLD for value in values)
+    near = sum(value + _ROUNDING >= 0.2 and value < THRESHOLD for value in values)
     with chart(2.4) as axes:
         colours = [GOOD_COLOURS[0] if index / _BINS >= THRESHOLD else GREY for index in counts]
         lefts = [index / _BINS for index in counts]

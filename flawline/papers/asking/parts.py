@@ -1,5 +1,6 @@
 """A paper in parts that lose nothing, and the definitions that each part needs from the others."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -30,7 +31,7 @@ def divide(outline: Outline, most_words: int, most_bytes: float) -> list[Span]:
             cuts = [(span.start + span.end) // 2]
         edges = sorted({*span, *cuts})
         packed: list[Span] = []
-        for piece in (part for pair in zip(edges, edges[1:], strict=False) for part in split(Span(*pair), level + 1)):
+        for piece in (part for pair in itertools.pairwise(edges) for part in split(Span(*pair), level + 1)):
             if packed and fits(joined := Span(packed[-1].start, piece.end)):
                 packed[-1] = joined
             else:

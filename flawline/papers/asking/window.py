@@ -53,4 +53,4 @@ def seems_cut(prompt: str, completion: Completion) -> bool:
 def first_unscored(completions: Sequence[Completion], variant: Variant) -> Reply | None:
     """If a step failed through no fault of the model, the rest must not be scored as if they were the whole."""
     failed = next((each for each in completions if each.status in UNSCORED_STATUSES), None)
-    return failed and Reply(failed.status, error=failed.error, detail=protocol_of(variant))
+    return Reply(failed.status, error=failed.error, detail=protocol_of(variant)) if failed else None

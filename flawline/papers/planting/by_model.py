@@ -1,5 +1,6 @@
 """The planting pipeline of FLAWS: claims, an error for each, review, insertion, localisation, self-identification."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -121,7 +122,7 @@ def _read_changes(written: str, text: str) -> list[Change]:
         if old.split() != new.split():
             changes.append((spans[0], _with_spacing_of(spans[0].of(text), new)))
     changes.sort()
-    if not changes or any(a.overlaps(b) for (a, _), (b, _) in zip(changes, changes[1:], strict=False)):
+    if not changes or any(a.overlaps(b) for (a, _), (b, _) in itertools.pairwise(changes)):
         raise _Dropped("not at one place in the paper")
     return changes
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from flawline.digests import digest
 from flawline.papers.latex.finding import Paper
-from flawline.papers.latex.outline import Outline, Span
+from flawline.papers.latex.outline import THEOREMS, Outline, Span
 from flawline.papers.planting.assumptions import assumption_edits
 from flawline.papers.planting.computations import computation_edits
 from flawline.papers.planting.edits import Edit, item_of
@@ -18,6 +18,7 @@ VERSION = "1"
 _RULES = (formula_edits, computation_edits, number_edits, assumption_edits)
 # An excerpt is cut to its first words, so an error at the very top would be found by quoting the whole paper.
 _SPARED_WORDS = 120
+_QUOTED_CHARS = 600
 
 
 def choose_edits(paper: Paper, outline: Outline, seed: int, avoided: Sequence[Edit] = ()) -> list[Edit]:
@@ -25,7 +26,13 @@ def choose_edits(paper: Paper, outline: Outline, seed: int, avoided: Sequence[Ed
     by_rule = defaultdict(list)
     found = (edit for rule in _RULES for edit in rule(outline))
     edits = list({(edit.span, edit.replacement): edit for edit in found}.values())
-    for edit in sorted(edits, key=lambda edit: digest([seed, paper.id, edit.rule, edit.span])):
+    theorems = [Span(span.start, max(span.end, span.start + _QUOTED_CHARS)) for span in outline.environments(THEOREMS)]
+
+    def order(edit: Edit) -> tuple[bool, str]:
+        """Theorems and what follows them come last, or quoting them all unread would find most errors."""
+        return any(map(edit.span.overlaps, theorems)), digest([seed, paper.id, edit.rule, edit.span])
+
+    for edit in sorted(edits, key=order):
         by_rule[edit.rule].append(edit)
     top = len(paper.text) - len(paper.text[outline.body.start :].split(None, _SPARED_WORDS)[-1]) if edits else 0
     taken = [Span(0, top), *(edit.passage(outline) for edit in avoided)]

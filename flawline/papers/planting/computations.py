@@ -1,5 +1,6 @@
 """Flips whose witness is beside them: in the cases of a definition, a search for a minimum, or a worked session."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -37,7 +38,7 @@ def _is_less(comparison: re.Match[str]) -> bool:
 def _cases(text: str, formula: Span) -> Iterator[Edit]:
     if "\\begin{cases}" in formula.of(text) or "\\begin{array}" in formula.of(text):
         comparisons = list(_COMPARISON.finditer(text, *formula))
-        for one, other in zip(comparisons, comparisons[1:], strict=False):
+        for one, other in itertools.pairwise(comparisons):
             if (one[1], one[3]) == (other[1], other[3]) and _is_less(one) != _is_less(other):
                 yield _flip(other, Span(*one.span()), "so that two cases overlap and leave a gap", formula)
 

@@ -43,7 +43,7 @@ def number_edits(outline: Outline) -> Iterator[Edit]:
             yield Edit(rule, _CATEGORY, span, other, witness, explanation, row=row)
 
     for table in tables:
-        rows = [Span(*row.span()) for line in _lines(text, table) if (row := _ROW.match(text, *line))]
+        rows = [Span(*found.span()) for line in _lines(text, table) if (found := _ROW.match(text, *line))]
         inside = [span for span in numbers if table.holds(span.start)]
         cells = {row: [span for span in inside if row.holds(span.start)] for row in rows}
         for span, cell, row in _quoted_cells(outline, table, cells, prose):
@@ -87,7 +87,7 @@ def _quoted_cells(
             before = text[max(span.start - _PARAGRAPH_CHARS, 0) : span.start].rpartition("\n\n")[2]
             after = text[span.end : span.end + _PARAGRAPH_CHARS].partition("\n\n")[0]
             if any(reference in before + after for reference in references):
-                yield span, *found[0]
+                yield span, found[0][0], found[0][1]
 
 
 def _totals(text: str, cells: dict[Span, list[Span]]) -> Iterator[tuple[Span, Span, Span]]:

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from flawline.errors import RefusedInput
-from flawline.reading.text import _decode
+from flawline.reading.text import decode_text
 
 MAX_MEMBER_BYTES = 256 * 2**20
 
@@ -34,7 +34,7 @@ class Member:
             raise RefusedInput(f"{self.place}: cannot be read ({error}).") from error
 
     def text(self) -> str:
-        return _decode(self.read(), Path(self.place)).replace("\r\n", "\n").replace("\r", "\n")
+        return decode_text(self.read(), Path(self.place))
 
 
 class Archive(ExitStack):
@@ -93,12 +93,16 @@ def open_archive(location: str, subset: str | None = None) -> Archive:
     return archive
 
 
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
+
+
 def _list_local(path: Path) -> dict[str, Member]:
     if not path.exists():
         raise RefusedInput(f"{path}: there is no such file or folder. For a data set on the hub, write hf:OWNER/NAME.")
     walked = (Path(folder, name) for folder, _, names in os.walk(path, followlinks=True) for name in names)
     return {
-        file.relative_to(path.parent).as_posix(): Member(str(file), file.stat().st_size, partial(file.open, "rb"))
+        file.relative_to(path.parent).as_posix(): Member(str(file), file.stat().st_size, partial(_open, file))
         for file in (walked if path.is_dir() else [path])
         if file.is_file()
     }
