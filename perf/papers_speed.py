@@ -44,7 +44,7 @@ def timed(compare: Callable[[str, str], float], pairs: Sequence[tuple[str, str]]
 def main() -> int:
     random = Random(0)
     if REFERENCE.exists():
-        pairs = [(row["prediction"], row["truth"]) for row in map(json.loads, REFERENCE.read_text().splitlines())]
+        pairs = [(row["prediction"], row["truth"]) for row in map(json.loads, REFERENCE.read_bytes().splitlines())]
     else:
         pairs = [(passage(random, 30, 100), passage(random, 30, 200)) for _ in range(400)]
     (fast, fast_s), (plain, plain_s) = timed(similarity, pairs, 10), timed(plain_similarity, pairs, 1)

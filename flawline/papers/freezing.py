@@ -46,6 +46,8 @@ def read_release(path: Path, options: Json) -> Dataset:
     source = f"{source_of(archive.location)}, {' and '.join(subset.name for subset in subsets)}"
     if blank := [item_id for item_id, item in read.items() if item is None]:
         source += f". Left out, having no truth: {name_some(blank, 20)}"
+    if len(blank) == len(read):
+        raise RefusedInput(f"{path}: no file under inserted_error or location_error holds a passage of its error.")
     return Dataset([item for item in read.values() if item], source, options.get("seed"))
 
 

@@ -11,6 +11,7 @@ from flawline.errors import RefusedInput
 from flawline.papers.benchmark import BENCHMARK
 from flawline.papers.division import papers_of_part
 from flawline.papers.freezing import read_release
+from flawline.papers.release import pdfs
 from flawline.papers.release.pdfs import read_pdf
 from tests.papers.support import GEMINI, GPT, TRUTH, release_files, write_files, write_zip
 
@@ -157,6 +158,7 @@ def hub(tmp_path, monkeypatch):
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
     yield server
+    pdfs._files.cache_clear()
     server.shutdown()
     server.server_close()
 

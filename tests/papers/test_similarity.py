@@ -13,7 +13,7 @@ TEXTS = st.lists(st.sampled_from(["a", "B", "b", "c.", "d", "e?", "f", "g!", "h"
 
 
 def test_it_equals_the_values_of_the_original_code():
-    pairs = [json.loads(line) for line in shared("papers/similarity.jsonl").read_text().splitlines()]
+    pairs = [json.loads(line) for line in shared("papers/similarity.jsonl").read_bytes().splitlines()]
     assert len(pairs) == 407
     assert [similarity(pair["prediction"], pair["truth"]) for pair in pairs] == [pair["similarity"] for pair in pairs]
 
