@@ -7,6 +7,7 @@ from typing import Any
 from flawline.papers.latex.outline import Span
 
 _PIECE = 12
+_ANCHOR = 32
 _MOST_PIECES = 24
 _MOST_OCCURRENCES = 20
 _LEAST_SHARE = 0.4
@@ -44,16 +45,22 @@ class Locator:
             return None
         if (start := self._letters.find(letters)) >= 0:
             return self._place(start, start + len(letters), len(letters))
-        return self._find_pieces(letters)
+        # A search of the whole paper for every piece is slow, and an end that stands only once shows where to look.
+        for end in (letters[:_ANCHOR], letters[-_ANCHOR:]):
+            if (start := self._letters.find(end)) >= 0 and self._letters.find(end, start + 1) < 0:
+                near = Span(max(start - 2 * len(letters), 0), start + 2 * len(letters))
+                if place := self._find_pieces(letters, near):
+                    return place
+        return self._find_pieces(letters, Span(0, len(self._letters)))
 
-    def _find_pieces(self, letters: str) -> Place | None:
+    def _find_pieces(self, letters: str, within: Span) -> Place | None:
         """The stretch of the paper that holds the most pieces of the quotation, if it holds enough."""
         offsets = range(0, len(letters) - _PIECE + 1, max(_PIECE, len(letters) // _MOST_PIECES))
         found = []
         for offset in offsets:
-            position = -1
+            piece, position = letters[offset : offset + _PIECE], within.start - 1
             for _ in range(_MOST_OCCURRENCES):
-                if (position := self._letters.find(letters[offset : offset + _PIECE], position + 1)) < 0:
+                if (position := self._letters.find(piece, position + 1, within.end)) < 0:
                     break
                 found.append((position - offset, offset, position))
         found.sort()

@@ -68,7 +68,8 @@ def test_sections_reads_all_of_a_paper_that_is_beyond_the_window():
 
 def test_a_part_comes_with_the_definitions_that_it_needs():
     preamble = "\\newcommand{\\used}{u}\n\\newcommand{\\unused}{v}\n\\begin{document}"
-    lemmas = "\\begin{lemma}\\label{a}Cited.\\end{lemma}\\begin{lemma}Other.\\end{lemma}\\begin{definition}D.\\end{definition}"
+    lemmas = "\\begin{lemma}\\label{a}Cited.\\end{lemma}\\begin{lemma}Other.\\end{lemma}"
+    lemmas += "\\begin{definition}D.\\end{definition}"
     paper = PAPER.replace("\\begin{document}", preamble + lemmas).replace(ELSEWHERE, "By \\ref{a}, $\\used$ is small.")
     session = Scripted(by_sections)
     session.ask(INPUTS | {"paper": paper}, "sections", part_words=100)

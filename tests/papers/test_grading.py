@@ -26,7 +26,7 @@ from tests.papers.support import (
     [
         ":error_text:\nOne $x$.\n:error_text:\nTwo: y.\n:explanation:\nBecause.",
         ":error_text: One $x$.\r\n:explanation: Why.\r\n:error_text: Two: y.\r\n:explanation: Why.",
-        "Here they are.\n\n**:error_text:**\n```latex\nOne $x$.\n```\n\n---\n\n**:error_text:** Two: y.\n**:explanation:** z",
+        "Two:\n**:error_text:**\n```latex\nOne $x$.\n```\n\n---\n\n**:error_text:** Two: y.\n**:claim:**",
         '1. :error_text: "One $x$."\n2. :ERROR_TEXT: “Two: y.”',
         "### Error 1\n:error_text_1:\nOne $x$.\n\n### Error 2\n:error_text_2:\nTwo: y.",
         "<think>:error_text: A draft.</think>:error_text:\n:error_text: One $x$. :error_text: Two: y.\n:severity: high",

@@ -46,7 +46,18 @@ def test_from_a_release_to_the_failure_analysis(workdir, provider):
         else reply(NEIGHBOUR if "openai 0" in request.prompt else ELSEWHERE)
     )
     frozen = workdir.command(
-        *["freeze", "papers", "--from", "flaws.zip", "--subset", "openai", "--split", "flaws", "--tune-list", "tune.txt"]
+        *[
+            "freeze",
+            "papers",
+            "--from",
+            "flaws.zip",
+            "--subset",
+            "openai",
+            "--split",
+            "flaws",
+            "--tune-list",
+            "tune.txt",
+        ]
     )
     assert re.findall(r"flaws-(\w+), (\d) items", frozen.out) == [("tune", "2"), ("eval", "4")]
 

@@ -143,7 +143,7 @@ STEPS = {
     "claims": "1. The residual grows.",
     "write": f":original_text:\n{TRUTH}\n:modified_text:\n{CHANGED}\n:explanation:\nIt grows.",
     "review": json.dumps({"is_error": True, "is_detectable": True, "is_easy": False}),
-    "localise": f":category:\nAssumptions\n:error_text:\n{NEIGHBOUR}\n:error_text:\nThese words are not in the paper at all.",
+    "localise": f":category:\nAssumptions\n:error_text:\n{NEIGHBOUR}\n:error_text:\nNone of it is in a paper at all.",
     "identify": reply(ELSEWHERE),
 }
 
