@@ -5,13 +5,15 @@ LiteLLM keeps its connections per loop, and Ctrl-C must reach the main thread an
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 Job = TypeVar("Job")
 _CANCELLING_S = 10
+_FAILURES: ContextVar[Sequence[Exception]] = ContextVar("failures", default=())
 
 
 @cache
@@ -39,9 +41,15 @@ def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
         has_ended.wait(_CANCELLING_S)
 
 
+def is_winding_down() -> bool:
+    """Whether another job of the caller's `work_through` has failed, on a full disk for instance."""
+    return bool(_FAILURES.get())
+
+
 async def work_through(jobs: Iterable[Job], do: Callable[[Job], Awaitable[None]], workers: int) -> None:
     """After a failure no job is started, but those under way finish: their calls are already being paid for."""
     waiting, failures = iter(jobs), list[Exception]()
+    _FAILURES.set(failures)
 
     async def worker() -> None:
         for job in waiting:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.records import Completion, Json, Message
+from resources.event_loop import is_winding_down
 from resources.files import path_of
 from resources.models.backend import Backend, CallFailed
 from resources.models.budget import BYTES_PER_TOKEN, Budget, most_input_tokens, output_cap, worst_case_usd
@@ -74,6 +75,8 @@ class Client:
         await self._start()
         try:
             async with self._slots:
+                if is_winding_down():
+                    return Answered(Completion("not_asked", error="The run failed first."), is_final=False)
                 answered = await self._within_budget(messages, self.model.settings.params | params)
         finally:
             self._first_returned.set()

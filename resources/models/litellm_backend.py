@@ -1,8 +1,12 @@
 """Calls through LiteLLM."""
 
+import gc
 import logging
 import os
+import uuid
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
 from functools import cache, cached_property
 from typing import Any
 
@@ -34,7 +38,24 @@ def import_litellm() -> Any:
     litellm.disable_hf_tokenizer_download = True
     # Its own log would repeat providers' messages with the keys still in them.
     logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
+    # Otherwise the collector walks all that the big libraries have loaded, again and again, while calls are made.
+    gc.freeze()
     return litellm
+
+
+@cache
+def _silent_logging() -> Any:
+    """LiteLLM's record of a call, without the costing and the payload for callbacks, which are half of its work."""
+    from litellm.litellm_core_utils.litellm_logging import Logging
+
+    class SilentLogging(Logging):
+        def response_cost_calculator(self, *arguments: Any, **options: Any) -> None:
+            return None
+
+        async def async_success_handler(self, *arguments: Any, **options: Any) -> None:
+            return None
+
+    return SilentLogging
 
 
 class LiteLlmBackend:
@@ -91,10 +112,14 @@ class LiteLlmBackend:
         return Abilities(*(self._listed.get(name) for name in names))
 
     async def complete(self, messages: Sequence[Message], params: Json) -> Completion:
+        sent, call_id = [dict(message) for message in messages], uuid.uuid4().hex
+        record = _silent_logging()(self._settings.id, sent, False, "acompletion", datetime.now(), call_id, call_id)
         try:
             response = await import_litellm().acompletion(
                 model=self._settings.id,
-                messages=[dict(message) for message in messages],
+                messages=sent,
+                litellm_logging_obj=record,
+                litellm_call_id=call_id,
                 max_retries=0,
                 timeout=self._settings.timeout_s + 60,  # The caller's own clock decides what is a time-out.
                 **self._connection(params) | params,
@@ -155,7 +180,7 @@ class LiteLlmBackend:
         if tokens and self._settings.usd_per_million_tokens:
             return self._settings.usd_per_million_tokens.of(*tokens)
         if tokens and self._listed:
-            cost = response._hidden_params.get("response_cost")
-            price = self.price()
-            return float(cost) if cost else price.of(*tokens) if price else None
+            # It knows of cached tokens and long-context rates. If it fails, the reply must still be kept.
+            with suppress(Exception):
+                return float(import_litellm().completion_cost(response, self._settings.id)) or None
         return None

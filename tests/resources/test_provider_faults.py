@@ -1,10 +1,13 @@
 """The real LiteLLM path, against a provider that misbehaves."""
 
 import itertools
+import json
 import threading
 
 import pytest
 
+from resources.calls import Caller, LedgerSession
+from resources.event_loop import wait_for
 from resources.models.client import MAX_ATTEMPTS
 from tests.support.arithmetic import careful, freeze_problems, number_in, solved
 from tests.support.loopback import DROP, Http, Say, error
@@ -166,3 +169,40 @@ def test_a_key_is_sent_and_never_stored_even_if_the_provider_repeats_it(ask, wor
 def test_text_that_no_table_could_hold_is_kept_as_far_as_it_can_be(ask):
     (row,) = ask(lambda request: f"\ud83d \0 \u2028 {solved(2)}")
     assert row["outcome"] == "correct" and row["text"].startswith("? \0 \u2028")
+
+
+def test_a_listed_model_is_costed_by_litellms_prices(workdir, provider, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_BASE", f"{provider.url}/v1")
+    provider.respond = lambda request: Say(solved(2), usage=(1000, 100))
+    freeze_problems(workdir, 1)
+    workdir.evaluate("twins", "own", "openai/gpt-4o-mini")
+    # OpenAI's list price: $0.15 a million tokens in, and $0.60 out.
+    assert workdir.sql("FROM replies")[0]["cost_usd"] == pytest.approx(0.00015 + 0.00006)
+
+
+def test_thinking_and_tool_calls_survive_a_round_trip_in_anthropics_protocol(workdir, provider):
+    freeze_problems(workdir, 1)
+    thinking = 'params = { max_tokens = 4000, thinking = { type = "enabled", budget_tokens = 1024 } }'
+    workdir.configure(provider.model(id="anthropic/claude-sonnet-4-5", settings=thinking))
+    provider.respond = in_turn(Say("Let me see.", thinking="Hm.", tools=[("double", {"n": 1})]), "Two.")
+    tools = [{"type": "function", "function": {"name": "double", "parameters": {"type": "object", "properties": {}}}}]
+
+    async def converse(caller):
+        session = LedgerSession(caller, "twins", "1", workdir.project.splits.items("twins", "own")[0], "answer", "m")
+        messages = [{"role": "user", "content": "Double 1."}]
+        first = await session.call(messages, step="1", params={"tools": tools})
+        (call,) = first.message_fields["tool_calls"]
+        assert json.loads(call["function"]["arguments"]) == {"n": 1}
+        messages += [
+            {"role": "assistant", "content": first.text, **first.message_fields},
+            {"role": "tool", "tool_call_id": call["id"], "content": "2"},
+        ]
+        return await session.call(messages, step="2", params={"tools": tools})
+
+    for _ in range(2):
+        with Caller(workdir.project) as caller:
+            assert wait_for(converse(caller)).text == "Two."
+    _, second = (request.body for request in provider.requests)
+    assert second["thinking"]["budget_tokens"] == 1024
+    assert second["messages"][1]["content"][0] == {"type": "thinking", "thinking": "Hm.", "signature": "signed"}
+    assert second["messages"][2]["content"][0]["tool_use_id"] == "toolu_0"
