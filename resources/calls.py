@@ -12,7 +12,7 @@ from flawline.records import Completion, Item, Json, Message
 from resources.ledger import Ledger, Shard, shard_name
 from resources.models.budget import Budget
 from resources.models.catalog import Model, find_model, is_model
-from resources.models.client import Client, backend_of
+from resources.models.client import Client, open_client
 from resources.models.secrets import public_params
 from resources.project import Project
 from schemas.stored import StepRef
@@ -53,7 +53,7 @@ class Caller:
     def client(self, name: str) -> Client:
         if name not in self._clients:
             model = find_model(self.project.config, name)
-            self._clients[name] = Client(model, backend_of(model, self.project), self._budget)
+            self._clients[name] = open_client(model, self.project, self._budget)
         return self._clients[name]
 
     def stop_reasons(self) -> dict[str, str]:
