@@ -12,7 +12,7 @@ from tests.support.arithmetic import careful, freeze_problems
 from tests.support.services import started_ui, wait_until
 
 pytestmark = pytest.mark.live
-expect.set_options(timeout=240_000)
+expect.set_options(timeout=60_000)
 
 
 def with_files_of_the_same_names(workdir):
@@ -30,7 +30,7 @@ def test_a_partition_is_materialised_in_the_browser_and_keeps_its_other_collecti
     assert workdir.sql("SELECT count(*) AS n FROM replies WHERE status = 'not_asked'") == [{"n": 4}]
 
     with started_ui(workdir) as ui:
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(40_000)
         page.goto(f"{ui.url}/locations/flawline/jobs/evaluate_twins")
         page.get_by_role("button", name=re.compile("Materialize all")).click()
         dialog = page.get_by_role("dialog")
