@@ -11,6 +11,7 @@ from resources.project import Project
 
 _SETTINGS = {
     "telemetry": {"enabled": False},
+    "nux": {"enabled": False},  # A form that asks for an email address.
     # Capturing output would take the terminal from the progress bar, and could store a key.
     "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
     "concurrency": {"runs": {"max_concurrent_runs": 4}},

@@ -1,0 +1,18 @@
+name: CI
+on:
+  push:
+    branches: [main]
+  pull_request:
+permissions:
+  contents: read
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    # Debian, because Ubuntu's chromium is a snap. Privileged, because bubblewrap needs namespaces.
+    container:
+      image: python:3.11-bookworm
+      options: --privileged
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: bash .ci/run
