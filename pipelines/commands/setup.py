@@ -50,7 +50,19 @@ def start_ui(host: str, port: int) -> None:
     say(f"Starting the Dagster UI at http://{host}:{port} for {project.folder}. Ctrl-C stops it.")
     # Dagster's processes put their own folder on the import path, and the project's may hold an assets/.
     os.chdir(workspace.with_name("empty"))
-    arguments = ["-W", "ignore", "-m", "dagster", "dev", "--workspace", str(workspace), "--host", host, "--port", str(port)]
+    arguments = [
+        "-W",
+        "ignore",
+        "-m",
+        "dagster",
+        "dev",
+        "--workspace",
+        str(workspace),
+        "--host",
+        host,
+        "--port",
+        str(port),
+    ]
     os.execv(sys.executable, [sys.executable, *arguments, "--log-level", "warning"])
 
 

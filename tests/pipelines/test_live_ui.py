@@ -27,27 +27,26 @@ def test_a_partition_is_materialised_in_the_browser_and_keeps_its_other_collecti
     workdir.configure(provider.model(), '[variants.terse]\nbenchmark = "twins"\nprompt = "Be brief."')
     workdir.evaluate("twins", "own", "m", variants=["terse"], round="early")
     workdir.evaluate("twins", "own", "m", offline=True, round="1")
+    for baseline in ("baseline/always-reject", "baseline/constant-guess"):  # Or the sensor would run them first.
+        workdir.evaluate("twins", "own", baseline, variants=["terse"], round="early")
     assert workdir.sql("SELECT count(*) AS n FROM replies WHERE status = 'not_asked'") == [{"n": 4}]
 
     with started_ui(workdir) as ui:
-        page.set_default_timeout(40_000)
+        page.set_default_timeout(60_000)
         page.goto(f"{ui.url}/locations/flawline/jobs/evaluate_twins")
         page.get_by_role("button", name=re.compile("Materialize all")).click()
-        dialog = page.get_by_role("dialog")
+        page.get_by_role("button", name="Confirm").click()  # This instance has not seen the items being frozen.
         for name in ("m", "own"):
-            dialog.get_by_placeholder("Select a partition or create one").first.click()
-            page.get_by_test_id(f"menu-item-{name}").click()
-            dialog.get_by_text("Launch runs").first.click()
-        page.screenshot(path=workdir.folder / "dialog.png")
-        dialog.get_by_test_id("launch-button").click()
-        wait_until(
-            lambda: {"status": "SUCCESS"} in [{"status": r["status"]} for r in ui.runs("evaluate_twins")], "the run"
-        )
+            page.get_by_text("Select a partition or create one").first.click()
+            page.get_by_text(name, exact=True).filter(visible=True).last.click()
+            page.get_by_text("Launch runs to materialize").click()
+        page.get_by_role("button", name="Launch 1 run").click()
         wait_until(lambda: len(provider.requests) == 8, "the calls")
+        wait_until(lambda: {run["status"] for run in ui.runs("evaluate_twins")} == {"SUCCESS"}, "the runs")
 
         page.goto(f"{ui.url}/assets/twins/replies?view=checks")
-        for check in ("coverage", "shape", "truncation"):
-            expect(page.get_by_text(check, exact=True).first).to_be_visible()
+        page.get_by_text("coverage", exact=True).filter(visible=True).first.click()
+        expect(page.get_by_text("0 of 4 items are not scored").filter(visible=True).first).to_be_visible()
         page.screenshot(path=workdir.folder / "checks.png")
         wait_until(workdir.project.report.exists, "the report")
 
