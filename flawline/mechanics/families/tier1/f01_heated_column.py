@@ -75,7 +75,7 @@ class HeatedColumn(WorkedFamily[Column]):
         Step("b", "segment 2's share of the length, times r", "r*L2/L"),
         Step(
             "x",
-            "k1·L at buckling, from the determinant of the clamped column",
+            "the value of k1·L at buckling, from the determinant of the clamped column",
             "2 - 2*cos(a*x)*cos(b*x) + (r + 1/r)*sin(a*x)*sin(b*x) - x*(sin(a*x)*cos(b*x) + r*cos(a*x)*sin(b*x))",
             between=("6.2*min(1, 1/r)", "6.4*max(1, 1/r)"),
         ),
