@@ -5,14 +5,14 @@ from flawline.contrasts.declared import declared_blocks, run_contrasts
 from flawline.contrasts.exploring import panel_blocks, repeat_blocks
 from flawline.digests import digest
 from flawline.report.content import Evaluation, Section, SplitReport
+from flawline.report.standing import night_of
 from resources.declarations import read_declarations, with_present_settings
 from resources.project import Project
-from schemas.names import CollectionKey
 
 
 def contrast_sections(project: Project, split: SplitReport) -> list[Section]:
     """Declared contrasts, Cochran's Q with all pairs of models, and repeats. An empty section is left out."""
-    benchmark, scored = split.benchmark, [_scored(project, split, each) for each in split.evaluations]
+    benchmark, scored = split.benchmark, [_scored(each) for each in split.evaluations]
     declarations = [
         Declared(each.name, each.contrast, each.declared_at, each.withdrawn_at)
         for each in with_present_settings(project)
@@ -22,10 +22,12 @@ def contrast_sections(project: Project, split: SplitReport) -> list[Section]:
     # A contrast that names no split is no business of one on which nothing that it names was asked.
     if not any(each.contrast.split or {each.contrast.first, each.contrast.second} & sides for each in declarations):
         declarations = []
-    tests, (repeats, flips) = run_contrasts(benchmark, declarations, scored), repeat_blocks(benchmark, scored)
+    # Nights are watched for drift, and are not repeats of one experiment.
+    rounds = [each for each in scored if not night_of(each.side.round)]
+    tests, (repeats, flips) = run_contrasts(benchmark, declarations, scored), repeat_blocks(benchmark, rounds)
     sections = [
         Section("Declared contrasts", declared_blocks(benchmark, tests), is_public=True),
-        Section("Models against each other", panel_blocks(benchmark, scored), is_public=True),
+        Section("Models against each other", panel_blocks(benchmark, rounds), is_public=True),
         Section("Repeats", repeats, is_public=True),
         Section("Trials that flipped between rounds", flips),
     ]
@@ -38,9 +40,6 @@ def contrasts_digest(project: Project) -> str:
     return digest([settings, [each.model_dump(mode="json") for each in read_declarations(project)]])
 
 
-def _scored(project: Project, split: SplitReport, each: Evaluation) -> Scored:
-    key = CollectionKey(split.benchmark.name, each.split, each.model, each.variant, each.round)
-    judging = project.manifests.header(key, "judging")
-    current = each.scores.keys() - each.stale.keys()
-    scores = split.benchmark.score(each.cases, judging.settings["panel"] if judging else {}) if current else []
-    return Scored(each, {score.metric: score.trials for score in scores if score.trials and score.metric in current})
+def _scored(each: Evaluation) -> Scored:
+    current = {name: score for name, score in each.scores.items() if name not in each.stale}
+    return Scored(each, {name: score.trials for name, score in current.items() if score.successes is not None})
