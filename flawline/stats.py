@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 ALPHA = 0.05
 
@@ -11,6 +12,7 @@ Trials = Mapping[str, bool | None]
 """Success or failure by item. None was not scored."""
 
 
+@lru_cache(maxsize=4096)
 def wilson(successes: int, n: int) -> tuple[float, float]:
     """The 95% Wilson score interval. With no trials it is (0, 1)."""
     if not 0 <= successes <= n:
@@ -23,6 +25,7 @@ def wilson(successes: int, n: int) -> tuple[float, float]:
     return 0.0 if successes == 0 else float(low), 1.0 if successes == n else float(high)
 
 
+@lru_cache(maxsize=4096)
 def mcnemar_exact(only_first: int, only_second: int) -> float:
     """Two-sided exact p-value from the counts of items that only one of two models got right."""
     if only_first < 0 or only_second < 0:
@@ -34,13 +37,13 @@ def mcnemar_exact(only_first: int, only_second: int) -> float:
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """Holm-adjusted p-values, in the order given."""
-    if len(p_values) == 0:
-        return []
     if not all(0 <= p <= 1 for p in p_values):
         raise ValueError("p-values must lie between 0 and 1")
-    from statsmodels.stats.multitest import multipletests
-
-    return [float(p) for p in multipletests(p_values, method="holm")[1]]
+    # statsmodels' own runs the garbage collector at each call, which takes up to a second in a loaded process.
+    adjusted, highest = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=lambda index: p_values[index])):
+        adjusted[index] = highest = max(highest, min(1.0, float(p_values[index]) * (len(p_values) - rank)))
+    return adjusted
 
 
 def cohen_kappa(confusion_matrix: Sequence[Sequence[int]]) -> float:

@@ -49,6 +49,13 @@ def test_the_published_kappas(published):
     assert round(stats.cohen_kappa(three), 2) == coding["all"]["kappa_3"]
 
 
+def test_holm_agrees_with_statsmodels():
+    from statsmodels.stats.multitest import multipletests
+
+    p_values = [0.04, 0.001, 0.6, 0.04, 0.013, 1.0, 0.012, 0.0, 0.3]
+    assert stats.holm(p_values) == pytest.approx(list(multipletests(p_values, method="holm")[1]))
+
+
 def test_merging_classes():
     assert stats.merge_classes([[1, 2, 3], [4, 5, 6], [7, 8, 9]], [[1], [0, 2]]) == [[5, 10], [10, 20]]
     with pytest.raises(ValueError, match="exactly one group"):
