@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache, cached_property, lru_cache, partial
 
 from assets.collection import Collection
@@ -74,9 +74,9 @@ def read_splits(project: Project) -> list[SplitReport]:
     # Replies stay in memory once they are read, but for those of earlier nights, which may be hundreds.
     kept, passing = (lru_cache(size)(_Replies) for size in (None, _NIGHTS_IN_MEMORY))
 
-    def evaluation(key: CollectionKey, sizes: dict[str, int]) -> Evaluation:
+    def evaluation(key: CollectionKey) -> Evaluation:
         state, read = state_of(key.partition), passing if night_of(key.round) and latest[key[:4]] != key else kept
-        return _evaluation(key, rows[key], state.digests(key, STAGE_NAMES), partial(read, state, key), sizes)
+        return _evaluation(key, rows[key], state.digests(key, STAGE_NAMES), partial(read, state, key))
 
     splits = []
     for name, benchmark in benchmarks().items():
@@ -84,7 +84,11 @@ def read_splits(project: Project) -> list[SplitReport]:
         sizes = {manifest.split: manifest.items for manifest in manifests}
         for each in manifests:
             checks = _findings(rows[CollectionKey(name, each.split, "", "", "")])
-            evaluations = [evaluation(key, sizes) for key in keys if key[:2] == (name, each.split)]
+            evaluations = [
+                replace(evaluation(key), split_sizes=sizes, key_checks=each.key_checks)
+                for key in keys
+                if key[:2] == (name, each.split)
+            ]
             splits.append(
                 SplitReport(benchmark, each.split, each.dataset_hash, each.source, each.items, checks, evaluations)
             )
@@ -95,9 +99,7 @@ def _findings(rows: _Rows) -> dict[str, Finding]:
     return {f"{row['stage']}: {row['name']}": Finding(row["status"], row["message"]) for row in rows["checks"]}
 
 
-def _evaluation(
-    key: CollectionKey, rows: _Rows, digests: list[str | None], read: Callable[[], _Replies], sizes: dict[str, int]
-) -> Evaluation:
+def _evaluation(key: CollectionKey, rows: _Rows, digests: list[str | None], read: Callable[[], _Replies]) -> Evaluation:
     scores, names = rows["scores"], [field.name for field in fields(Score) if field.name != "trials"]
 
     def score(row: Json) -> Score:
@@ -120,7 +122,6 @@ def _evaluation(
             LogbookEntry(row["started_at"], row["items"], json.loads(row["settings"]), row["is_superseded"])
             for row in rows["collections"]
         ],
-        split_sizes=sizes,
         panel=DeferredMapping(lambda: read().panel),
         version=digest([digests, scores, rows["checks"], rows["collections"]]),
     )

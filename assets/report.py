@@ -1,10 +1,16 @@
 """report: the pages that show the warehouse's contents."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from assets.contrasts import contrast_sections, contrasts_digest
+from assets.drift import drift_sections
 from assets.evaluations import read_splits
 from assets.freshness import code_version
 from flawline.digests import digest
+from flawline.report.content import SplitReport
+from flawline.report.standing import night_of
 from resources.files import write_atomically
 from resources.project import Project
 from resources.warehouse import read_stamp
@@ -22,7 +28,7 @@ def _cache(project: Project, is_public: bool = False) -> Path:
 
 def _stamp(project: Project) -> bytes:
     stamp = read_stamp(project.warehouse)
-    return digest(stamp and vars(stamp)).encode()
+    return digest([stamp and vars(stamp), contrasts_digest(project)]).encode()
 
 
 def is_report_current(project: Project) -> bool:
@@ -36,10 +42,21 @@ def write_report(project: Project, is_public: bool = False) -> Path:
     from resources.site_folder import SiteFolder
 
     path, cache = report_path(project, is_public), _cache(project, is_public)
-    analyses = Analyses(digest(project.config.model_dump(mode="json")))
     with project.lock("warehouse"):
-        stamp, folder = _stamp(project), SiteFolder(path.parent, cache)
+        stamp, splits, folder = _stamp(project), read_splits(project), SiteFolder(path.parent, cache)
+        version = partial(_analyses_version, project, splits)
+        pages = Pages(
+            is_public, Analyses(version, partial(contrast_sections, project), partial(drift_sections, project))
+        )
         with folder.replacing():
-            Site(folder, Pages(is_public, analyses), code_version()).draw(read_splits(project), [], now())
+            Site(folder, pages, code_version()).draw(splits, [], now())
         write_atomically(cache / "stamp", stamp)
     return path
+
+
+def _analyses_version(project: Project, splits: Sequence[SplitReport], split: SplitReport) -> str:
+    """A night's drift tests are corrected together, so one benchmark's rest on the others' runs of that split."""
+    if not any(night_of(each.round) for each in split.evaluations):
+        return contrasts_digest(project)
+    others = [each.version for other in splits if other.split == split.split for each in other.evaluations]
+    return digest([contrasts_digest(project), project.config.model_dump(mode="json"), others])

@@ -10,7 +10,7 @@ from pathlib import Path
 from flawline.digests import digest
 from flawline.records import Json
 from flawline.report.addresses import FOLDERS, TEXTS
-from flawline.report.pages import Part
+from flawline.report.listing import Write
 from resources.table_store import GRACE_PERIOD_S
 
 
@@ -27,16 +27,16 @@ class SiteFolder:
         self._new_records: list[Path] = []
         self._replaced: set[str] = set()
 
-    def part(self, name: str, version: str, draw: Callable[[], Part]) -> Json:
+    def part(self, name: str, version: str, draw: Callable[[Write], Json]) -> Json:
         path = self._cache / f"{digest(name)[:24]}.json"
         record = _read(path)
         if record["version"] != version or any(
             _state(self._root / file) != was for file, was in record["files"].items()
         ):
             self._replaced |= record["files"].keys()
-            part = draw()
-            files = {file: self._put_aside(file, content) for file, content in part.files.items()}
-            record = {"version": version, "files": files, "facts": part.facts}
+            files: Json = {}
+            drawn = draw(lambda file, content: files.update({file: self._put_aside(file, content)}))
+            record = {"version": version, "files": files, "facts": drawn}
             self._new_records.append(path)
         self._records[path] = record
         facts: Json = record["facts"]

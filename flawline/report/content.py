@@ -59,6 +59,8 @@ class Evaluation:
     """The collection itself, then those that it replaced."""
     split_sizes: Mapping[str, int] = field(default_factory=dict)
     """The number of items in each of the benchmark's frozen splits."""
+    key_checks: Mapping[str, Finding] = field(default_factory=dict)
+    """What outside software made of the split's keys, when it was frozen."""
     panel: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The judges that were asked."""
     version: str = ""
@@ -141,7 +143,8 @@ class Section:
     title: str
     blocks: Sequence[Block]
     is_public: bool = False
-    """Set it if the blocks hold no item's id, text or key, and no reply. `report --public` leaves out the others."""
+    """Set it if the blocks hold no item's id, text or key, and no reply. `report --public` leaves out the others,
+    and every `Verbatim` and `Contrast`."""
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,22 @@
 """A list that can be filtered: a run's items, or an audit's tasks. A long one loads a row when it is opened."""
 
 import json
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from flawline.digests import digest_bytes
 from flawline.report.addresses import TEXTS
 
-MOST_INLINE_BYTES = 300_000
+Write = Callable[[str, str | bytes], None]
+"""Takes a file's path in the site, and its content."""
+
+_MOST_INLINE_CHARS = 300_000
 _FILE_CHARS = 400_000
+_HEADING_CHARS = 200
 
 
-@dataclass(frozen=True)
+@dataclass
 class Row:
     """`values` are what each filter finds it by. `texts` are HTML, shown when the row is opened."""
 
@@ -22,6 +26,8 @@ class Row:
     note: str
     values: Mapping[str, Sequence[str]]
     texts: Sequence[str] = ()
+    places: list[tuple[str, int]] = field(default_factory=list)
+    """The file and the position of each text, once the texts have been set aside."""
 
 
 @dataclass(frozen=True)
@@ -29,32 +35,39 @@ class Choice:
     value: str
     title: str
     count: int
-    number: int
+    number: str
 
 
-@dataclass
 class Listing:
-    """`titles` names the filters and, in order, the values that they may have. Other values follow those."""
+    """`titles` names the filters and, in order, the values that they may have. Other values follow those.
 
-    noun: str
-    rows: Sequence[Row]
-    titles: Mapping[str, Mapping[str, str]]
-    files: dict[str, str] = field(default_factory=dict)
-    places: list[list[tuple[str, int]]] = field(default_factory=list)
-    """For each row, the file and the position of each of its texts. Empty while the texts are in the page."""
+    With `write`, the texts of a long list go to files as they come, so that they are never all in memory.
+    """
 
-    def __post_init__(self) -> None:
+    def __init__(
+        self, noun: str, rows: Iterable[Row], titles: Mapping[str, Mapping[str, str]], write: Write | None = None
+    ) -> None:
+        self.noun, self.size = noun, 0
+        self.rows: list[Row] = []
+        files, filed = write and _TextFiles(write), 0
+        for row in rows:
+            self.rows.append(row)
+            self.size += _HEADING_CHARS + sum(map(len, row.texts))
+            while files and self.size > _MOST_INLINE_CHARS and filed < len(self.rows):
+                files.take(self.rows[filed])
+                filed += 1
+        if files:
+            files.close()
         self.filters: dict[str, dict[str, Choice]] = {}
-        number = 0
-        for name, titles in self.titles.items():
-            counts = Counter(value for row in self.rows for value in row.values.get(name, ()))
-            for value in dict.fromkeys([*titles, *(value for value, _ in counts.most_common())]):
-                number += 1
-                choice = Choice(value, titles.get(value) or value.replace("_", " "), counts[value], number)
+        for name, known in titles.items():
+            counts = Counter(value for row in self.rows for value in row.values[name])
+            for value in dict.fromkeys([*known, *(value for value, _ in counts.most_common())]):
+                number = str(sum(map(len, self.filters.values())))
+                choice = Choice(value, known.get(value) or value.replace("_", " "), counts[value], number)
                 self.filters.setdefault(name, {})[value] = choice
 
     def numbers(self, row: Row) -> str:
-        return " ".join(str(self.filters[name][value].number) for name in row.values for value in row.values[name])
+        return " ".join(self.filters[name][value].number for name, values in row.values.items() for value in values)
 
     @property
     def columns(self) -> list[str]:
@@ -64,27 +77,32 @@ class Listing:
     def cells(self) -> list[list[str]]:
         return [[row.name, *(" | ".join(row.values[name]) for name in self.filters)] for row in self.rows]
 
-    @property
-    def size(self) -> int:
-        return sum(len(text.encode(errors="replace")) for row in self.rows for text in row.texts) + 200 * len(self.rows)
 
-    def set_texts_aside(self) -> None:
-        """Files are named by content, and hold one kind of text, so that models share the files of their prompts."""
-        self.places = [[] for _ in self.rows]
-        for kind in range(max((len(row.texts) for row in self.rows), default=0)):
-            batch: list[int] = []
-            length = 0
-            for index, row in enumerate(self.rows):
-                if kind < len(row.texts):
-                    batch.append(index)
-                    length += len(row.texts[kind])
-                if batch and (length > _FILE_CHARS or index == len(self.rows) - 1):
-                    self._add_file(batch, kind)
-                    batch, length = [], 0
+class _TextFiles:
+    """A file is named by its content and holds one kind of text, so that models share the files of their prompts."""
 
-    def _add_file(self, batch: Sequence[int], kind: int) -> None:
-        texts = json.dumps([self.rows[index].texts[kind] for index in batch])
+    def __init__(self, write: Write) -> None:
+        self._write = write
+        self._waiting: dict[int, list[tuple[Row, str]]] = defaultdict(list)
+        self._chars: Counter[int] = Counter()
+
+    def take(self, row: Row) -> None:
+        texts, row.texts = row.texts, ()
+        for kind, text in enumerate(texts):
+            self._waiting[kind].append((row, text))
+            self._chars[kind] += len(text)
+            if self._chars[kind] > _FILE_CHARS:
+                self._flush(kind)
+
+    def close(self) -> None:
+        for kind in list(self._waiting):
+            self._flush(kind)
+
+    def _flush(self, kind: int) -> None:
+        batch = self._waiting.pop(kind)
+        del self._chars[kind]
+        texts = json.dumps([text for _, text in batch])
         name = digest_bytes(texts.encode())[:20]
-        self.files[f"{TEXTS}/{name}.js"] = f'receiveTexts("{name}", {texts});\n'
-        for position, index in enumerate(batch):
-            self.places[index].append((name, position))
+        self._write(f"{TEXTS}/{name}.js", f'receiveTexts("{name}", {texts});\n')
+        for position, (row, _) in enumerate(batch):
+            row.places.append((name, position))

@@ -1,7 +1,7 @@
-"""Draws each kind of page. A `Part` is its files, and what the pages above it need to know without drawing it again."""
+"""Draws each kind of page, and returns what the pages above it need to know without drawing it again."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
 
 from flawline.records import Json
 from flawline.report import addresses
@@ -10,7 +10,7 @@ from flawline.report.charts import interval_chart, outcome_chart
 from flawline.report.content import AuditReport, Evaluation, Section, SplitReport
 from flawline.report.downloads import SCORE_COLUMNS, markdown_of, score_rows
 from flawline.report.findings import findings_of
-from flawline.report.listing import MOST_INLINE_BYTES, Listing
+from flawline.report.listing import Write
 from flawline.report.rendering import csv_link, render
 from flawline.report.rows import item_listing, task_listing
 from flawline.report.standing import without_old_nights
@@ -19,16 +19,10 @@ from flawline.report.trends import trend_chart
 
 
 @dataclass(frozen=True)
-class Part:
-    files: Mapping[str, str | bytes]
-    facts: Json = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Analyses:
-    """Sections that rest on the project's settings. `version` changes whenever those do."""
+    """Sections that rest on more than one split's tables. `version` changes whenever the rest does."""
 
-    version: str = ""
+    version: Callable[[SplitReport], str] = lambda split: ""
     contrasts: Callable[[SplitReport], Sequence[Section]] = lambda split: ()
     drift: Callable[[SplitReport], Sequence[Section]] = lambda split: ()
 
@@ -38,21 +32,20 @@ class Pages:
     is_public: bool
     analyses: Analyses
 
-    def run(self, split: SplitReport, each: Evaluation) -> Part:
-        tally, listing = tally_of(split.benchmark, each), item_listing(split.benchmark, each, self.is_public)
+    def run(self, split: SplitReport, each: Evaluation, write: Write) -> Json:
+        tally, listing = tally_of(split.benchmark, each), item_listing(split.benchmark, each, self.is_public, write)
         board = Board(replace(split, evaluations=[each]), {addresses.run_name(split, each): tally})
-        facts = {"tally": asdict(tally), "size": listing.size}
-        page = self._page("run.html", board=board, each=each, listing=_fitted(listing))
-        return Part({**listing.files, addresses.run_page(split, each): page}, facts)
+        write(addresses.run_page(split, each), self._page("run.html", board=board, each=each, listing=listing))
+        return {"tally": asdict(tally), "size": listing.size}
 
-    def embedded_run(self, board: Board, each: Evaluation) -> Part:
+    def embedded_run(self, board: Board, each: Evaluation, write: Write) -> Json:
         listing = item_listing(board.benchmark, each, self.is_public)
-        return Part({}, {"html": self._page("embedded.html", root="", board=board, each=each, listing=listing)})
+        return {"html": self._page("embedded.html", root="", board=board, each=each, listing=listing)}
 
-    def split(self, board: Board) -> Part:
+    def split(self, board: Board, write: Write) -> Json:
         split, findings = board.split, findings_of(board)
         recent = replace(split, evaluations=without_old_nights(split.evaluations))
-        sections = [*self.analyses.contrasts(recent), *split.benchmark.report_sections(recent.evaluations)]
+        sections = [*split.benchmark.report_sections(recent.evaluations), *self.analyses.contrasts(recent)]
         shared: Json = {
             "board": board,
             "findings": findings,
@@ -60,30 +53,37 @@ class Pages:
             "trend": trend_chart(board) if board.nights else None,
             "sound": [board.without_flawed(each) for each in board.rows] if board.has_flawed_items else None,
         }
-        files = {}
         if board.nights:
-            drift = self.analyses.drift(split)
-            files[addresses.trend_page(split)] = self._page("trend.html", **shared, **self._shown(drift))
+            drift = self._shown(self.analyses.drift(split))
+            write(addresses.trend_page(split), self._page("trend.html", **shared, **drift))
         intervals = interval_chart(board.headline, board.rows) if board.headline.is_rate else None
         page = self._page("benchmark.html", **shared, **self._shown(sections), intervals=intervals)
-        facts = {
+        write(addresses.benchmark_page(split), page)
+        return {
             "findings": [asdict(sentence) for sentence in findings],
             "overview": self._page("overview.html", root="", **shared),
             "markdown": markdown_of(board, findings),
         }
-        return Part({**files, addresses.benchmark_page(split): page}, facts)
 
-    def model(self, model: str, boards: Sequence[Board]) -> Part:
+    def model(self, model: str, boards: Sequence[Board], write: Write) -> Json:
         runs = [(board, [each for each in board.split.evaluations if each.model == model]) for board in boards]
-        return Part({addresses.model_page(model): self._page("model.html", model=model, runs=runs)})
+        write(addresses.model_page(model), self._page("model.html", model=model, runs=runs))
+        return {}
 
-    def audit(self, audit: AuditReport, board: Board | None) -> Part:
-        listing = _fitted(task_listing(audit, self.is_public))
+    def audit(self, audit: AuditReport, board: Board | None, write: Write) -> Json:
+        listing = task_listing(audit, self.is_public, write)
         page = self._page("audit.html", audit=audit, board=board, listing=listing, **self._shown(audit.sections))
-        return Part({**listing.files, addresses.audit_page(audit.suite): page})
+        write(addresses.audit_page(audit.suite), page)
+        return {}
 
     def _shown(self, sections: Sequence[Section]) -> Json:
-        shown = [section for section in sections if section.is_public or not self.is_public]
+        if not self.is_public:
+            return {"sections": sections, "withheld": 0}
+        shown = [
+            replace(section, blocks=[block for block in section.blocks if block.kind not in ("verbatim", "contrast")])
+            for section in sections
+            if section.is_public
+        ]
         return {"sections": shown, "withheld": len(sections) - len(shown)}
 
     def _page(self, template: str, root: str = "../", **values: object) -> str:
@@ -91,9 +91,3 @@ class Pages:
             return csv_link(SCORE_COLUMNS, score_rows(board, runs))
 
         return render(template, root=root, is_public=self.is_public, scores_csv=scores_csv, **values)
-
-
-def _fitted(listing: Listing) -> Listing:
-    if listing.size > MOST_INLINE_BYTES:
-        listing.set_texts_aside()
-    return listing

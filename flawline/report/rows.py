@@ -3,10 +3,12 @@
 Ids are withheld too: a generated item's id holds its seed, from which the whole split can be made again.
 """
 
+from itertools import starmap
+
 from flawline.benchmark import Benchmark
 from flawline.records import NO_ANSWER, NOT_SCORED, Case
-from flawline.report.content import AuditReport, Evaluation
-from flawline.report.listing import Listing, Row
+from flawline.report.content import AuditedTask, AuditReport, Evaluation
+from flawline.report.listing import Listing, Row, Write
 from flawline.report.rendering import VERDICTS, macros
 from flawline.report.wording import spoken
 from flawline.review.agreement import reviews_of
@@ -14,28 +16,35 @@ from flawline.review.agreement import reviews_of
 _TONES = {"clean": "good", "flawed": "bad", "awaiting_confirmation": "warn"}
 
 
-def item_listing(benchmark: Benchmark, each: Evaluation, is_public: bool) -> Listing:
-    item, trials = macros("item.html"), {name: dict(score.trials) for name, score in each.scores.items()}
-    rows = []
-    for position, case in enumerate(each.cases, start=1):
-        labels = list(dict.fromkeys(label.label for label in case.labels))
-        values = {"outcome": [case.outcome], "label": labels, "metric": _metric_values(case, trials)}
-        reviews = reviews_of(case)
-        values["review"] = ["reviewed"] * bool(reviews) + ["changed"] * any(r.verdict != r.judges_said for r in reviews)
-        name, texts = f"Item {position}", []
-        if not is_public:
-            view, call = benchmark.view(case), each.calls[case.item.id]
-            name = case.item.id
-            texts = [str(item.answer(case, view, call, reviews)), str(item.question(view, call))]
-        rows.append(Row(name, spoken(case.outcome), _tone(benchmark, case), spoken(", ".join(labels)), values, texts))
-    outcomes = [*(outcome.name for outcome in benchmark.outcomes), NO_ANSWER, NOT_SCORED]
-    metrics = {
-        f"{metric.name}{suffix}": f"{metric.title}{meaning}"
-        for metric in benchmark.metrics
-        if trials.get(metric.name)
-        for suffix, meaning in {"": "", ":yes": ": yes", ":no": ": no"}.items()
+def item_listing(benchmark: Benchmark, each: Evaluation, is_public: bool, write: Write | None = None) -> Listing:
+    metrics = [m for m in benchmark.metrics if m.is_summarised and m.name in each.scores and each.scores[m.name].trials]
+    item, trials = macros("item.html"), {m.name: dict(each.scores[m.name].trials.items()) for m in metrics}
+
+    def row(position: int, case: Case) -> Row:
+        labels, reviews = list(dict.fromkeys(label.label for label in case.labels)), reviews_of(case)
+        values = {
+            "outcome": [case.outcome],
+            "label": labels,
+            "metric": _metric_values(case, trials),
+            "review": ["reviewed"] * bool(reviews) + ["changed"] * any(r.verdict != r.judges_said for r in reviews),
+        }
+        shown = (spoken(case.outcome), _tone(benchmark, case), spoken(", ".join(labels)), values)
+        if is_public:
+            return Row(f"Item {position}", *shown)
+        view, call = benchmark.view(case), each.calls[case.item.id]
+        return Row(case.item.id, *shown, [item.answer(case, view, call, reviews), item.question(view, call)])
+
+    titles = {
+        "outcome": dict.fromkeys([*(outcome.name for outcome in benchmark.outcomes), NO_ANSWER, NOT_SCORED], ""),
+        "label": {},
+        "metric": {
+            f"{metric.name}{suffix}": f"{metric.title}{meaning}"
+            for metric in metrics
+            for suffix, meaning in {"": "", ":yes": ": yes", ":no": ": no"}.items()
+        },
+        "review": {},
     }
-    return Listing("item", rows, {"outcome": dict.fromkeys(outcomes, ""), "label": {}, "metric": metrics, "review": {}})
+    return Listing("item", starmap(row, enumerate(each.cases, start=1)), titles, write)
 
 
 def _tone(benchmark: Benchmark, case: Case) -> str:
@@ -51,18 +60,16 @@ def _metric_values(case: Case, trials: dict[str, dict[str, bool | None]]) -> lis
     return values
 
 
-def task_listing(audit: AuditReport, is_public: bool) -> Listing:
-    rows = []
-    for position, task in enumerate(audit.tasks, start=1):
+def task_listing(audit: AuditReport, is_public: bool, write: Write) -> Listing:
+    def row(position: int, task: AuditedTask) -> Row:
         kinds = list(dict.fromkeys(task.kinds)) if task.verdict == "flawed" or not is_public else []
-        rows.append(
-            Row(
-                f"Item {position}" if is_public and audit.benchmark else task.task_id,
-                VERDICTS.get(task.verdict, task.verdict),
-                _TONES.get(task.verdict, ""),
-                spoken(", ".join(kinds)),
-                {"verdict": [task.verdict], "kind": kinds},
-                [] if is_public else [str(macros("item.html").task(task))],
-            )
+        return Row(
+            f"Item {position}" if is_public and audit.benchmark else task.task_id,
+            VERDICTS.get(task.verdict, task.verdict),
+            _TONES.get(task.verdict, ""),
+            spoken(", ".join(kinds)),
+            {"verdict": [task.verdict], "kind": kinds},
+            [] if is_public else [macros("item.html").task(task)],
         )
-    return Listing("task", rows, {"verdict": VERDICTS, "kind": {}})
+
+    return Listing("task", starmap(row, enumerate(audit.tasks, start=1)), {"verdict": VERDICTS, "kind": {}}, write)

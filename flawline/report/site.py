@@ -11,7 +11,8 @@ from flawline.report import addresses
 from flawline.report.board import Board
 from flawline.report.content import AuditReport, SplitReport
 from flawline.report.downloads import SCORE_COLUMNS, score_rows
-from flawline.report.pages import Pages, Part
+from flawline.report.listing import Write
+from flawline.report.pages import Pages
 from flawline.report.rendering import design_version, render
 from flawline.report.tally import Tally
 from flawline.spreadsheets import as_csv
@@ -21,8 +22,8 @@ _MOST_OVERVIEW_BYTES = 1_200_000
 
 
 class Folder(Protocol):
-    def part(self, name: str, version: str, draw: Callable[[], Part]) -> Json:
-        """The facts of the part, which is drawn unless its files stand at this version."""
+    def part(self, name: str, version: str, draw: Callable[[Write], Json]) -> Json:
+        """What `draw` returns, or returned before if the files that it wrote stand at this version."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,9 @@ class Site:
         models = sorted({run.model for each in drawn for run in each.board.split.evaluations})
         for model in models:
             self._model(model, [each for each in drawn if any(run.model == model for run in each.board.rows)])
-        self._part(addresses.INDEX, built_at, lambda: self._index(drawn, audits, models, built_at))
+        self._part(addresses.INDEX, built_at, partial(self._index, drawn, audits, models, built_at))
 
-    def _part(self, name: str, version: object, draw: Callable[[], Part]) -> Json:
+    def _part(self, name: str, version: object, draw: Callable[[Write], Json]) -> Json:
         return self._folder.part(name, digest([self._design, version]), draw)
 
     def _split(self, split: SplitReport, audits: Sequence[AuditReport]) -> _Drawn:
@@ -66,22 +67,24 @@ class Site:
                 [split.dataset_hash, split.source, {name: asdict(finding) for name, finding in split.checks.items()}],
                 [[each.version, dict(each.split_sizes)] for each in split.evaluations],
                 board.audit and [board.audit.suite, board.audit.state, list(board.audit.flawed_item_ids)],
-                self._pages.analyses.version,
+                self._pages.analyses.version(split),
             ]
         )
-        facts = self._part(addresses.benchmark_page(split), version, lambda: self._pages.split(board))
+        facts = self._part(addresses.benchmark_page(split), version, partial(self._pages.split, board))
         return _Drawn(board, version, facts, sum(facts["size"] for facts in runs.values()))
 
     def _audit(self, audit: AuditReport, board: Board | None) -> None:
         self._part(
-            addresses.audit_page(audit.suite), [repr(audit), bool(board)], lambda: self._pages.audit(audit, board)
+            addresses.audit_page(audit.suite), [repr(audit), bool(board)], partial(self._pages.audit, audit, board)
         )
 
     def _model(self, model: str, drawn: Sequence[_Drawn]) -> None:
         versions, boards = [each.version for each in drawn], [each.board for each in drawn]
-        self._part(addresses.model_page(model), versions, lambda: self._pages.model(model, boards))
+        self._part(addresses.model_page(model), versions, partial(self._pages.model, model, boards))
 
-    def _index(self, drawn: Sequence[_Drawn], audits: Sequence[AuditReport], models: list[str], built_at: str) -> Part:
+    def _index(
+        self, drawn: Sequence[_Drawn], audits: Sequence[AuditReport], models: list[str], built_at: str, write: Write
+    ) -> Json:
         """It holds as many leaderboards as fit and, if they all fit too, every reply."""
         summary = "\n".join(["## Flawline results\n", *(each.facts["markdown"] for each in drawn)])
         scores = [row for each in drawn for row in score_rows(each.board, each.board.split.evaluations)]
@@ -100,7 +103,10 @@ class Site:
         if drawn and _size(index) + sum(each.reply_bytes for each in drawn) <= MOST_INDEX_BYTES:
             whole = page([(each.board, self._embedded(each.board)) for each in drawn])
             index = whole if _size(whole) <= MOST_INDEX_BYTES else index
-        return Part({"summary.md": summary, "scores.csv": as_csv(SCORE_COLUMNS, scores), addresses.INDEX: index})
+        write("summary.md", summary)
+        write("scores.csv", as_csv(SCORE_COLUMNS, scores))
+        write(addresses.INDEX, index)
+        return {}
 
     def _embedded(self, board: Board) -> list[str]:
         shown = set(map(id, board.rows))
