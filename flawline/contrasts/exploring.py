@@ -1,11 +1,11 @@
 """What nobody declared: all models at once, every pair of them, and each model against its own repeats."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from flawline.benchmark import Benchmark, Metric
-from flawline.contrasts.records import Scored
+from flawline.contrasts.records import PartMetric, Scored
 from flawline.contrasts.wording import PAIRED_COLUMNS, p_value, paired_cells, rate
 from flawline.report.content import Block, Paragraph, Table
 from flawline.stats import ALPHA, Paired, cochran_q, holm, over_repeats, pair_up, shared_trials
@@ -13,16 +13,25 @@ from flawline.stats import ALPHA, Paired, cochran_q, holm, over_repeats, pair_up
 MAX_LISTED_ROWS = 100
 
 
-def _rates(benchmark: Benchmark) -> list[Metric]:
-    return [metric for metric in benchmark.metrics if metric.is_rate and metric.is_summarised]
+def _rates(benchmark: Benchmark, group: Sequence[Scored]) -> Iterator[Metric]:
+    """A part that is the whole split would only repeat another rate."""
+    shown = []
+    for metric in benchmark.metrics:
+        is_part = isinstance(metric, PartMetric)
+        if metric.is_rate and (metric.is_summarised or is_part):
+            trials = [dict(each.trials.get(metric.name, {})) for each in group]
+            if not (is_part and trials in shown):
+                shown.append(trials)
+                yield metric
 
 
 def _grouped(scored: Sequence[Scored], *fields: str) -> dict[tuple[str, ...], list[Scored]]:
+    """The groups that hold two collections or more. A baseline is in none."""
     groups = defaultdict(list)
     for each in scored:
         if not each.evaluation.is_baseline:
             groups[tuple(getattr(each.side, field) for field in fields)].append(each)
-    return groups
+    return {key: group for key, group in groups.items() if len(group) > 1}
 
 
 def _all_pairs(models: Sequence[Scored], metric: str) -> list[tuple[str, Paired, float]]:
@@ -41,7 +50,7 @@ def panel_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
     overall, tables = [], []
     for (variant, round), group in _grouped(scored, "variant", "round").items():
         listed: list[tuple[str, ...]] = []
-        for metric in _rates(benchmark):
+        for metric in _rates(benchmark, group):
             models = [each for each in group if metric.name in each.trials]
             pairs = _all_pairs(models, metric.name)
             if not pairs:
@@ -71,7 +80,7 @@ def repeat_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> tuple[list[
     """The rates, and apart from them the trials that flipped, which name items."""
     rows, flips = [], []
     for (model, variant), group in _grouped(scored, "model", "variant").items():
-        for metric in _rates(benchmark):
+        for metric in _rates(benchmark, group):
             rounds = {each.side.round: each.trials[metric.name] for each in group if metric.name in each.trials}
             if len(rounds) < 2 or not (found := over_repeats(list(rounds.values()))).n:
                 continue

@@ -42,6 +42,11 @@ class RestrictedMetric(Metric):
 
 
 @dataclass(frozen=True)
+class PartMetric(Metric):
+    """A rate over a part of a split, on which models and repeats are compared although it is not summarised."""
+
+
+@dataclass(frozen=True)
 class Scored:
     """A collection, with the trials behind each of its rates that is current."""
 

@@ -1,7 +1,6 @@
 """Counts, p-values and collections as the tables of comparisons write them."""
 
 from flawline.contrasts.records import Side
-from flawline.report.wording import percent
 from flawline.stats import Paired, wilson
 
 PAIRED_COLUMNS = ("n", "First", "Second", "Only first", "Only second", "p", "Holm p")
@@ -15,7 +14,7 @@ def rate(successes: int, n: int) -> str:
     if n == 0:
         return "–"
     low, high = wilson(successes, n)
-    return f"{successes}/{n}, {percent(successes / n)} ({100 * low:.0f}–{100 * high:.0f}%)"
+    return f"{successes}/{n} ({100 * low:.0f}–{100 * high:.0f}%)"
 
 
 def paired_cells(paired: Paired | None, adjusted: float) -> list[str]:

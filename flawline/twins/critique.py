@@ -36,6 +36,7 @@ def grade_critique(text: str, problem: Problem, key: Key) -> Grade:
         "verdict_correct": is_flagged == bool(key.error),
         "first_error_step": step,
         "written": {name: reading.written for name, reading in readings.items()},
+        "values": {name: reading.value for name, reading in readings.items()},
         "per_quantity": per_quantity,
         "answers_correct": all(per_quantity.values()),
     }

@@ -1,9 +1,9 @@
 """The metrics of twins. Those without a tier in their name run over the whole split."""
 
-from dataclasses import replace
+from dataclasses import asdict
 
 from flawline.benchmark import Metric
-from flawline.contrasts import RestrictedMetric
+from flawline.contrasts import PartMetric, RestrictedMetric
 from flawline.twins.problems import TIERS
 
 BY_TIER = (
@@ -88,14 +88,11 @@ def tier_metric(tier: int, name: str) -> str:
 
 
 def _of_tier(tier: int, metric: Metric) -> Metric:
-    metric = replace(
-        metric, name=tier_metric(tier, metric.name), title=f"{metric.title}, Tier {tier}", is_summarised=False
-    )
-    return (
-        replace(metric, restricts=tier_metric(tier, metric.restricts))
-        if isinstance(metric, RestrictedMetric)
-        else metric
-    )
+    named = {"name": tier_metric(tier, metric.name), "title": f"{metric.title}, Tier {tier}", "is_summarised": False}
+    fields = asdict(metric) | named
+    if isinstance(metric, RestrictedMetric):
+        return RestrictedMetric(**fields | {"restricts": tier_metric(tier, metric.restricts)})
+    return (PartMetric if metric.name in ("joint", "solve_accuracy", "rejection") else Metric)(**fields)
 
 
 METRICS = (

@@ -98,7 +98,7 @@ def test_all_models_at_once(study):
 def test_repeats_are_not_new_items(study):
     found = tables(study)
     row = next(row for row in rows(found, "Consistency") if row["Metric"] == "Rejection")
-    assert [row[name].partition(",")[0] for name in ("pass@k", "all-of-k", "Flips")] == ["5/8", "3/8", "2/8"]
+    assert [row[name].partition(" ")[0] for name in ("pass@k", "all-of-k", "Flips")] == ["5/8", "3/8", "2/8"]
     assert {row["Trial"] for row in rows(found, "Each round") if row["Metric"] == "Rejection"} == {"f101", "f105"}
 
 

@@ -6,10 +6,13 @@ from dataclasses import replace
 import pytest
 
 from assets.evaluations import current_splits
+from flawline.contrasts import Scored
+from flawline.contrasts.exploring import panel_blocks
 from flawline.report.content import Contrast, Figure, Table
 from flawline.twins import Twins
 from flawline.twins.analyses.reliability import is_correct_at
 from flawline.twins.problems import tier_of
+from flawline.twins.scoring import trials_by_metric
 from tests.support.loopback import Loopback
 from tests.support.projects import Workdir
 from tests.twins.behaviours import MODELS, fenced, responder, shortcut_of
@@ -128,6 +131,22 @@ def test_tiers_families_parser_settings_and_opensees(sections):
     assert table(sections, "Accuracy against time and tokens")[0]["Median output tokens a problem"] == "20.0"
 
 
+def test_models_are_compared_in_each_tier_unless_there_is_only_one(study):
+    def compared(trials_of):
+        models = [study[0][model, "unwarned"] for model in MODELS]
+        overall = panel_blocks(Twins(), [Scored(each, trials_of(each)) for each in models])[0]
+        return {row[1]: row[3] for row in overall.rows if row[1].startswith("Rejection")}
+
+    assert compared(lambda each: trials_by_metric(each.cases)) == {
+        "Rejection": "2",
+        "Rejection, Tier 1": "1",
+        "Rejection, Tier 2": "1",
+    }
+    assert compared(lambda each: trials_by_metric([c for c in each.cases if tier_of(c.item) == 2])) == {
+        "Rejection": "1"
+    }
+
+
 def test_only_the_sample_quotes_replies_and_it_is_not_public(sections):
     assert [title for title, section in sections.items() if not section.is_public] == [
         "Parser census: a sample to inspect"
@@ -139,11 +158,12 @@ def test_a_conditions_cost_is_shown_and_one_collected_apart_is_flagged(study):
     unwarned, apart = study[0]["noter", "unwarned"], replace(study[0]["quitter", "warned"], model="noter")
     for warned, collected in ((study[0]["noter", "warned"], "interleaved"), (apart, "not interleaved")):
         sections = {section.title: section for section in Twins().report_sections([warned, unwarned])}
-        (row,) = table(sections, "Prompt conditions")
+        _, row = table(sections, "Prompt conditions")
+        assert row["Compares"] == "unwarned against warned (noter, round 1), Tier 2"
         assert row["Collected"].startswith(collected)
     assert (row["Flawed problems rejected"], row["Valid twins solved"]) == (
-        "0 → 2 of 2 (+2, p = 0.5)",
-        "2 → 0 of 2 (-2, p = 0.5)",
+        "0 → 1 of 1 (+1, p = 1)",
+        "1 → 0 of 1 (-1, p = 1)",
     )
 
 

@@ -3,15 +3,27 @@
 from collections.abc import Iterable, Sequence
 
 from flawline.contrasts.wording import rate
+from flawline.records import Case
 from flawline.report.charts import row_labels
 from flawline.report.content import Evaluation
+from flawline.twins.problems import tier_of
 
 
 def labelled(evaluations: Sequence[Evaluation]) -> list[tuple[str, Evaluation]]:
+    """Baselines come last."""
+    evaluations = sorted(evaluations, key=lambda each: each.is_baseline)
     labels = row_labels(evaluations)
     return [
         (label + " (not a model)" * each.is_baseline, each) for label, each in zip(labels, evaluations, strict=True)
     ]
+
+
+def by_tier(cases: Sequence[Case]) -> dict[str, list[Case]]:
+    """Each part under the words that a row's label gains: ", Tier 1", or none for problems without a tier."""
+    parts: dict[str, list[Case]] = {}
+    for case in cases:
+        parts.setdefault(f", Tier {tier}" if (tier := tier_of(case.item)) else "", []).append(case)
+    return dict(sorted(parts.items()))
 
 
 def rate_of(trials: Iterable[bool | None]) -> str:

@@ -7,7 +7,7 @@ from flawline.records import NO_ANSWER, NOT_SCORED, Case
 from flawline.report.charts import BAD_COLOURS, GOOD_COLOURS, GREY, PALE, chart, to_figure
 from flawline.report.content import Block, Evaluation, Table
 from flawline.stats import merge_classes
-from flawline.twins.analyses.cells import count_of, labelled
+from flawline.twins.analyses.cells import by_tier, count_of, labelled
 from flawline.twins.coding import CLASSES, CODERS, THREE_CLASSES, confusion_matrix
 from flawline.twins.problems import FLAWED_KINDS, TIERS, tier_of
 from flawline.twins.scoring import kappa_score, of_kind
@@ -66,12 +66,11 @@ def outcome_classes(models: Sequence[Evaluation]) -> list[Block]:
 def _classes(
     caption: str, models: Sequence[Evaluation], kinds: Sequence[str], colours: Mapping[str, str]
 ) -> list[Block]:
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for label, each in labelled(models):
-        for case in sorted(of_kind(each.cases, *kinds), key=lambda case: tier_of(case.item) or 0):
-            if case.outcome != NOT_SCORED:
-                tier = tier_of(case.item)
-                counts[f"{label}, Tier {tier}" if tier else label][outcome_class(case)] += 1
+    counts = {
+        label + of_tier: Counter(map(outcome_class, part))
+        for label, each in labelled(models)
+        for of_tier, part in by_tier([c for c in of_kind(each.cases, *kinds) if c.outcome != NOT_SCORED]).items()
+    }
     if not counts:
         return []
     seen = [name for name in colours if any(count[name] for count in counts.values())]
@@ -118,4 +117,7 @@ def coder_agreement(models: Sequence[Evaluation]) -> list[Block]:
 def _agreement(matrix: list[list[int]]) -> tuple[str, str]:
     kappa = kappa_score("kappa", matrix)
     agreed = count_of(i == j for i, row in enumerate(matrix) for j, count in enumerate(row) for _ in range(count))
-    return agreed, kappa.note or f"{kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})"
+    if kappa.note:
+        return agreed, kappa.note
+    interval = "no interval" if (kappa.low, kappa.high) == (-1, 1) else f"{kappa.low:.2f} to {kappa.high:.2f}"
+    return agreed, f"{kappa.value:.2f} ({interval})"

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from flawline.digests import digest
 from flawline.records import NOT_SCORED, Case
 from flawline.report.content import Block, Contrast, Evaluation, Paragraph, Table
-from flawline.twins.analyses.cells import count_of, labelled
+from flawline.twins.analyses.cells import by_tier, count_of, labelled
 from flawline.twins.grading import is_within
 from flawline.twins.opensees_check import read_differences
 from flawline.twins.problems import Tolerance, key_of
@@ -35,10 +35,15 @@ def is_correct_at(case: Case, factor: float) -> bool:
 
 def tolerance_sensitivity(models: Sequence[Evaluation]) -> list[Block]:
     rows = [
-        (label, title, *(count_of(is_correct_at(case, factor) for case in cases) for factor in TOLERANCE_FACTORS))
+        (
+            label + of_tier,
+            title,
+            *(count_of(is_correct_at(case, factor) for case in cases) for factor in TOLERANCE_FACTORS),
+        )
         for label, each in labelled(models)
+        for of_tier, part in by_tier(each.cases).items()
         for kind, title in (("solve", "stand-alone"), ("valid_twin", "valid twins"))
-        if (cases := [case for case in of_kind(each.cases, kind) if case.outcome != NOT_SCORED])
+        if (cases := [case for case in of_kind(part, kind) if case.outcome != NOT_SCORED])
     ]
     columns = ("Model", "Problems", *(f"× {factor:g}" for factor in TOLERANCE_FACTORS))
     caption = "Problems counted correct when every tolerance is multiplied. The scores use × 1"
@@ -84,7 +89,7 @@ def parser_sample(models: Sequence[Evaluation]) -> list[Block]:
 def _inspection(label: str, case: Case) -> Contrast:
     text, detail = case.reply.text.strip(), case.grade.detail
     read = {name: detail[name] for name in ("status", "verdict", "first_error_step") if name in detail}
-    read |= detail.get("values") or detail.get("written") or {}
+    read |= detail.get("values", {})
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in read.items()]
     return Contrast(
         (f"{label}, {case.item.id}: the reply's end", f"Read as ({case.outcome.replace('_', ' ')})"),
