@@ -1,0 +1,60 @@
+import re
+import tomllib
+
+import pytest
+
+from flawline.registry import benchmarks
+from tests.support.reports import EXAMPLE
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    """The example as an installer leaves it: its module on the path, and its own entry points in its metadata."""
+    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
+    metadata = tmp_path / "site-packages" / "flawline_slips-0.1.0.dist-info"
+    metadata.mkdir(parents=True)
+    (metadata / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: 0.1.0\n")
+    ((group, entries),) = project["entry-points"].items()
+    (metadata / "entry_points.txt").write_text("\n".join([f"[{group}]", *map(" = ".join, entries.items())]))
+    monkeypatch.syspath_prepend(metadata.parent)
+    monkeypatch.syspath_prepend(EXAMPLE)
+    benchmarks.cache_clear()
+    yield
+    benchmarks.cache_clear()
+
+
+def checks_each_line(request):
+    lines = re.findall(r"(\d)\. \$(\d+) \+ (\d+) = (\d+)\$", request.prompt)
+    return next(f"**Line: {line}**" for line, first, second, total in lines if int(first) + int(second) != int(total))
+
+
+def test_the_example_gets_every_stage_check_and_page(installed, workdir, provider):
+    provider.respond = checks_each_line
+    workdir.configure(provider.model())
+    workdir.command("run", "slips")
+
+    assert (workdir.score("accuracy")["successes"], workdir.score("accuracy")["n"]) == (4, 4)
+    assert {row["label"] for row in workdir.sql("FROM labels WHERE model = 'baseline/last-line'")} == {"too_late"}
+    stages = workdir.sql("SELECT stage FROM checks WHERE name = 'shape' AND status = 'passed' GROUP BY ALL")
+    assert {row["stage"] for row in stages} == {
+        "items",
+        "replies",
+        "grades",
+        "judgements",
+        "results",
+        "labels",
+        "scores",
+    }
+    assert "all 13 tables" in workdir.command("verify").out
+    assert "B 100.0%" in workdir.command("compare", "baseline/last-line", "m").out
+    site = workdir.project.report.parent
+    assert [len(list(site.glob(f"{kind}/*"))) for kind in ("benchmarks", "models", "runs")] == [1, 2, 2]
+    assert "m scores 100% on “Accuracy”" in workdir.project.report.read_text()
+
+    public = workdir.data / "report-public" / "index.html"
+    assert workdir.command("report", "--public").out == f"Report: {public}\n"
+    assert "**Line:" in workdir.project.report.read_text() and "**Line:" not in public.read_text()
+
+
+def test_the_example_is_short():
+    assert len((EXAMPLE / "flawline_slips.py").read_text().splitlines()) < 80
