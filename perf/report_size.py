@@ -8,7 +8,7 @@ The replies are synthetic: about 2,000 characters each, with twelve formulas tha
 import argparse
 import json
 import random
-import resource
+import re
 import subprocess
 import sys
 import tempfile
@@ -58,6 +58,13 @@ def add_run(project: Project, model: int, round: str) -> None:
         project.tables.commit(stage.name, partition, build_outdated(stage, PartitionState(project, partition)))
 
 
+def peak_megabytes() -> float:
+    """From Linux's /proc, because `getrusage` would count the parent's peak too."""
+    status = Path("/proc/self/status")
+    found = re.search(r"VmHWM:\s*(\d+)", status.read_text() if status.exists() else "")
+    return int(found[1]) / 1024 if found else float("nan")
+
+
 def time_report(folder: Path, title: str) -> float:
     """In a process of its own, so that imports and memory count."""
     refresh_warehouse(Project(folder))
@@ -78,7 +85,7 @@ def main() -> int:
     options = parser.parse_args()
     if options.build:
         write_report(Project(options.folder))
-        print(json.dumps([time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
+        print(json.dumps([time.process_time(), peak_megabytes()]))
         return 0
     with tempfile.TemporaryDirectory() as scratch:
         project = Project(options.folder or Path(scratch, "project"))

@@ -5,13 +5,13 @@ import json
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from flawline import __version__
 from flawline.digests import digest, digest_bytes
@@ -28,7 +28,6 @@ VERDICTS = {
     "clean": "Clean",
 }
 _TEMPLATES = Path(__file__).with_name("templates")
-_MOST_COMPARED_WORDS = 4000
 
 
 @cache
@@ -55,7 +54,7 @@ def _environment() -> jinja2.Environment:
         "style": Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
         "script": Markup(script),
         "script_hash": b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        "changed_words": changed_words,
+        "marked_changes": marked_changes,
         "csv_link": csv_link,
         "data_link": data_link,
     }
@@ -85,13 +84,24 @@ def csv_link(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return data_link("text/csv", as_csv(columns, rows))
 
 
-def changed_words(contrast: Contrast) -> list[list[tuple[str, bool]]]:
-    """Each text in pieces, with whether the other lacks the piece."""
-    first, second = (re.findall(r"\S+\s*|\s+", text) for text in contrast.texts)
-    is_long = max(len(first), len(second)) > _MOST_COMPARED_WORDS
-    words = [[word.strip() for word in text] for text in (first, second)]
-    changes = SequenceMatcher(a=words[0], b=words[1], autojunk=is_long).get_opcodes()
-    return [
-        [("".join(first[start:end]), kind != "equal") for kind, start, end, _, _ in changes],
-        [("".join(second[start:end]), kind != "equal") for kind, _, _, start, end in changes],
-    ]
+@lru_cache(maxsize=4096)
+def marked_changes(contrast: Contrast) -> tuple[Markup, ...]:
+    """Each text, with the words that the other lacks marked. Cached, because each model shows the same pair."""
+    from rapidfuzz.distance import Indel
+
+    pieces = [re.split(r"(\S+)", text) for text in contrast.texts]
+    changes = Indel.editops(*(each[1::2] for each in pieces))
+    deleted = {change.src_pos for change in changes if change.tag == "delete"}
+    inserted = {change.dest_pos for change in changes if change.tag == "insert"}
+    return _marked(pieces[0], deleted), _marked(pieces[1], inserted)
+
+
+def _marked(pieces: list[str], words: set[int]) -> Markup:
+    """`pieces` are spaces and words by turns."""
+    html, position = [], 0
+    for start in sorted(word for word in words if word - 1 not in words):
+        end = next(word for word in count(start) if word not in words)
+        kept, changed = "".join(pieces[position : 2 * start + 1]), "".join(pieces[2 * start + 1 : 2 * end])
+        html.append(f"{escape(kept)}<mark>{escape(changed)}</mark>")
+        position = 2 * end
+    return Markup("".join([*html, escape("".join(pieces[position:]))]))

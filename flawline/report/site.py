@@ -47,7 +47,8 @@ class Site:
         models = sorted({run.model for each in drawn for run in each.board.split.evaluations})
         for model in models:
             self._model(model, [each for each in drawn if any(run.model == model for run in each.board.rows)])
-        self._part(addresses.INDEX, built_at, partial(self._index, drawn, audits, models, built_at))
+        version = [built_at, [each.version for each in drawn]]
+        self._part(addresses.INDEX, version, partial(self._index, drawn, audits, models, built_at))
 
     def _part(self, name: str, version: object, draw: Callable[[Write], Json]) -> Json:
         return self._folder.part(name, digest([self._design, version]), draw)

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markupsafe import Markup
 
+from flawline.report.content import Contrast
 from flawline.report.mathematics import with_mathematics
+from flawline.report.rendering import marked_changes
 from flawline.spreadsheets import as_csv
 from tests.support.reports import draw, run_of, split_of
 
@@ -66,6 +68,14 @@ def test_no_formula_makes_a_tag_of_its_own(inner, frame):
 def test_a_cell_never_runs_as_a_formula(cell):
     rows = list(csv.reader(io.StringIO(as_csv([cell], [[cell]]).decode("utf-8-sig"))))
     assert rows == [[f"'{cell}"]] * 2
+
+
+def test_changed_words_are_marked_and_stay_text():
+    contrast = Contrast(("A", "B"), ("The <b> is 5 kN\nhere", "The <b> is 6 <i> kN\nhere too"), marks_changes=True)
+    assert marked_changes(contrast) == (
+        "The &lt;b&gt; is <mark>5</mark> kN\nhere",
+        "The &lt;b&gt; is <mark>6 &lt;i&gt;</mark> kN\nhere <mark>too</mark>",
+    )
 
 
 def test_numbers_and_plain_text_are_left_alone():
