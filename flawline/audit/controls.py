@@ -1,0 +1,84 @@
+"""The reference under three conditions, and the no-op. No probe counts without them."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from flawline.audit.bench import Bench, CannotAudit
+from flawline.audit.records import CONDITIONS, Run, Trial
+from flawline.audit.tasks import Quote
+
+# What stops a run here, and may well not stop it elsewhere or tomorrow.
+_OF_THIS_MACHINE = re.compile(
+    r"ModuleNotFoundError|ImportError|MemoryError|No space left|File too large|Temporary failure|Could not resolve|"
+    r"no such host|[Nn]etwork is unreachable|[Cc]onnection (?:refused|reset|timed out)|i/o timeout|toomanyrequests|"
+    r"Cannot connect to|exec format error"
+)
+_ENDINGS = {
+    "timed_out": "ran into the time limit",
+    "error": "got no reward",
+    "build_failed": "could not be tried, as the environment did not build",
+    "failed": "failed",
+}
+
+
+async def run_controls(
+    bench: Bench,
+    reference: Trial,
+    no_op: Trial,
+    quotes: Sequence[Quote],
+    is_same_answer: Callable[[Run, Run], bool] = lambda first, second: True,
+) -> Run | None:
+    """The reference's passing run, or None if it is proved always to fail."""
+    runs: list[Run] = []
+    for condition in CONDITIONS:
+        runs.append(await bench.run(reference.model_copy(update={"condition": condition})))
+        if runs[0].status == "timed_out":
+            break
+    passing = next((run for run in runs if run.passed), None)
+    bench.probed.add("cannot_run")
+    if passing is None:
+        await _explain_failure(bench, runs, no_op, quotes)
+        return None
+    bench.condition = passing.trial.condition
+    bench.probed.add("fragile_grading")
+    if failing := next((run for run in runs if run.failed), None):
+        is_same = is_same_answer(passing, failing)
+        bench.claim(
+            "fragile_grading",
+            "regrade",
+            f"The reference passes with {passing.trial.condition}, and fails with {failing.trial.condition}."
+            + ("" if is_same else " The cause may lie in its own output, or in the shifted clock."),
+            quotes,
+            [(run, f"Grade the reference with {run.trial.condition}.") for run in (passing, failing)],
+            "misscored" if is_same and not _OF_THIS_MACHINE.search(failing.output) else None,
+            "reference",
+        )
+    return passing
+
+
+async def _explain_failure(bench: Bench, runs: Sequence[Run], no_op: Trial, quotes: Sequence[Quote]) -> None:
+    first = runs[0]
+    steps = [(run, f"Run the reference with {run.trial.condition}.") for run in runs]
+    summary = f"The reference {_ENDINGS[first.status]}."
+    has_own_cause = all(
+        run.status in ("failed", "build_failed") and not _OF_THIS_MACHINE.search(run.output + run.answer_output)
+        for run in runs
+    )
+    if bench.runner.is_faithful and has_own_cause:
+        await bench.run(no_op)
+        ground = "unmeetable" if first.status == "build_failed" else "reference_fails"
+        bench.claim("cannot_run", "reference", f"{summary} It did so three times.", quotes, steps, ground)  # type: ignore[arg-type]
+        return
+    bench.claim("cannot_run", "reference", summary, quotes, steps)
+    if bench.model:
+        await _diagnose(bench, first, quotes)
+    lines = f"{first.answer_output}\n{first.output}".strip().splitlines()
+    telling = next((line for line in lines if _OF_THIS_MACHINE.search(line)), lines[-1] if lines else "")
+    ending = f" It printed: {telling.strip()[:200]}" if telling else ""
+    raise CannotAudit(f"On {bench.runner.backend}, which may be the cause, the reference {_ENDINGS[first.status]}.{ending}")
+
+
+async def _diagnose(bench: Bench, run: Run, quotes: Sequence[Quote]) -> None:
+    if opinion := (await bench.ask("diagnosis", log=f"{run.answer_output}\n{run.output}"[-4000:])).strip():
+        summary = f"{bench.model}'s untested opinion of why the reference does not pass: {opinion[:600]}"
+        bench.claim("cannot_run", "diagnosis", summary, quotes)

@@ -1,0 +1,1 @@
+"""Programs that are copied into the sandbox. They use the standard library alone."""

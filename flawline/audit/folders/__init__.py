@@ -1,0 +1,1 @@
+"""Tasks that are folders, in the layouts of Harbor and Terminal-Bench."""

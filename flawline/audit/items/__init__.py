@@ -1,0 +1,1 @@
+"""The items of Flawline's own benchmarks, put to their own graders."""

@@ -1,0 +1,1 @@
+"""Suites of tasks, as their authors store them."""
