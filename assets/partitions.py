@@ -5,6 +5,7 @@ from functools import cache
 
 import dagster as dg
 
+from assets.audit.state import AUDIT, all_suites
 from assets.planning import baselines_of
 from assets.warehouse import all_partitions
 from flawline.benchmark import BUILTIN_SPLITS
@@ -41,7 +42,8 @@ def known_partitions(project: Project) -> list[Partition]:
         for split in BUILTIN_SPLITS
         for model in (*models_to_evaluate(project.config), *baselines_of(benchmark))
     ]
-    return [*offered, *all_partitions(project)]
+    suites = [Partition(AUDIT, f"{name}/{split}") for name in benchmarks() for split in BUILTIN_SPLITS]
+    return [*offered, *all_partitions(project), *suites, *(suite.partition for suite in all_suites(project))]
 
 
 def register(instance: dg.DagsterInstance, partitions: Iterable[Partition]) -> None:

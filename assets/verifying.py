@@ -7,14 +7,16 @@ from pathlib import Path
 import duckdb
 
 from assets import items
+from assets.audit import tables as audit_tables
+from assets.audit.state import TABLE_OF, SuiteState, all_suites
 from assets.collection import Collection
 from assets.freshness import PartitionState
-from assets.stage import Stage, build_table
+from assets.stage import build_table
 from assets.stages import STAGES
 from assets.warehouse import all_partitions, gather, present_stamp
 from flawline.errors import DamagedData
 from resources.project import Project
-from resources.table_store import TableStore, Update, content_digest
+from resources.table_store import TableFile, TableStore, Update, content_digest
 from resources.warehouse import attach, build_warehouse, read_stamp, reading
 from schemas.names import CollectionKey
 from schemas.tables import TABLES
@@ -35,6 +37,9 @@ def verify(project: Project) -> Verification:
                 stored = PartitionState(project, partition)
                 for key in stored.keys:
                     _verify_collection(stored, rebuilt, key, result)
+        for suite in all_suites(project):
+            with project.lock(*suite.partition):
+                _verify_audit(suite, rebuilt, result)
         if not result.problems:
             result.problems += _verify_warehouse(project, rebuilt, Path(folder, "rebuilt.duckdb"))
     return result
@@ -45,26 +50,34 @@ def _verify_collection(stored: PartitionState, rebuilt: TableStore, key: Collect
         update = build_table(stage, Collection(PartitionState(stored.project, key.partition, rebuilt), key))
         rebuilt.commit(stage.name, key.partition, [update])
         result.tables += 1
-        if problem := _difference(stage, stored, update):
+        if problem := _difference(stage.name, stored.tables, stored.file(stage.name, key), update):
             result.problems.append(f"{key}, {stage.name}: {problem}")
         if update.frame is None:
             return
 
 
-def _difference(stage: Stage, stored: PartitionState, update: Update) -> str | None:
+def _verify_audit(suite: SuiteState, rebuilt: TableStore, result: Verification) -> None:
+    for stage in TABLE_OF:
+        update = audit_tables.build(stage, suite)
+        rebuilt.commit(stage, suite.partition, [update])
+        result.tables += 1
+        if problem := _difference(stage, suite.tables, suite.entry(stage).file, update):
+            result.problems.append(f"{suite.key}, {stage}: {problem}")
+
+
+def _difference(stage: str, stored: TableStore, file: TableFile | None, update: Update) -> str | None:
     if update.frame is None:
         return f"it cannot be rebuilt. {next(check.finding.message for check in update.checks if check.is_error)}"
-    file = stored.file(stage.name, update.key)
     if file is None:
         return "it has not been built. `flawline report` builds it."
     try:
-        found = content_digest(stored.tables.read(stage.name, update.key, file))
+        found = content_digest(stored.read(stage, update.key, file))
     except DamagedData as error:
         return str(error)
     if found == file.digest == content_digest(update.frame):
         return None
     cause = "is outdated" if file.inputs != update.inputs else "differs from its rebuild"
-    return f"{stored.tables.path(stage.name, update.key, file)} {cause}. `flawline report` builds it again."
+    return f"{stored.path(stage, update.key, file)} {cause}. `flawline report` builds it again."
 
 
 def _verify_warehouse(project: Project, rebuilt: TableStore, path: Path) -> list[str]:

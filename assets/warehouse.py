@@ -4,13 +4,14 @@ from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 
+from assets.audit.state import TABLE_OF, all_suites
 from assets.freshness import STAGE_NAMES, PartitionState, code_version
 from assets.planning import changed_settings, judging_settings
 from flawline.digests import canonical_json, digest
 from flawline.records import Json
 from flawline.registry import benchmarks
 from resources.project import Project
-from resources.table_store import TableStore
+from resources.table_store import Entry, TableStore
 from resources.warehouse import Contents, Stamp, build_warehouse, read_stamp
 from schemas.names import CollectionKey, Partition
 from schemas.stored import Header
@@ -35,8 +36,11 @@ def present_stamp(project: Project) -> Stamp:
         name: [[asdict(variant) for variant in project.variants(benchmark).values()], dict(benchmark.judge_templates)]
         for name, benchmark in benchmarks().items()
     }
-    stored = versions("tables/**/*.parquet", "collections/*/*/*/*/*/*.jsonl", "splits/*/*/manifest.json")
-    state = [code_version(), project.config.model_dump(mode="json"), settings, stored]
+    stored = versions(
+        "tables/**/*.parquet", "collections/*/*/*/*/*/*.jsonl", "splits/*/*/manifest.json", "corrections/*/*/*.json"
+    )
+    audits = [suite.store.version() for suite in all_suites(project)]
+    state = [code_version(), project.config.model_dump(mode="json"), settings, stored, audits]
     return Stamp(tables=digest(versions("tables/**/current.json")), state=digest(state))
 
 
@@ -70,12 +74,22 @@ def gather(project: Project, tables: TableStore) -> Contents:
                 entry = state.entry(table, key)
                 if entry.file and tables.is_intact(table, key, entry.file):
                     files[table].append(tables.path(table, key, entry.file))
-                place = {name: value or None for name, value in key._asdict().items()} | {"stage": table}
-                checks += [place | {"name": c.name, "severity": c.severity} | asdict(c.finding) for c in entry.checks]
+                checks += _check_rows(key, table, entry)
             if header := key.model and project.manifests.header(key):
                 stale += _stale_scores(state, header)
                 logbook += [_logged(header, False), *(_logged(old, True) for old in project.manifests.superseded(key))]
+    for suite in all_suites(project, tables):
+        for stage, audited in TABLE_OF.items():
+            entry = suite.entry(stage)
+            if entry.file and tables.is_intact(stage, suite.key, entry.file):
+                files[audited.name].append(tables.path(stage, suite.key, entry.file))
+            checks += _check_rows(suite.key, stage, entry)
     return Contents(files, stale, [(COLLECTIONS, logbook), (CHECKS, checks)])
+
+
+def _check_rows(key: CollectionKey, stage: str, entry: Entry) -> list[Json]:
+    place = {name: value or None for name, value in key._asdict().items()} | {"stage": stage}
+    return [place | {"name": check.name, "severity": check.severity} | asdict(check.finding) for check in entry.checks]
 
 
 def _stale_scores(state: PartitionState, header: Header) -> list[Json]:

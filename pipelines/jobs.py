@@ -4,6 +4,8 @@ from typing import Any
 
 import dagster as dg
 
+from assets.audit.factory import AUDIT_KEYS
+from assets.audit.state import AUDIT
 from assets.freshness import STAGE_NAMES
 from flawline.registry import benchmarks
 from schemas.names import Partition
@@ -17,6 +19,7 @@ def job_name(partition: Partition) -> str:
 
 def all_jobs() -> list[Any]:
     jobs = [dg.define_asset_job(PUBLISH, ["warehouse", "report"], description="Build the warehouse and the report.")]
+    jobs.append(dg.define_asset_job(AUDIT, AUDIT_KEYS, description="Freeze, probe and rule on one suite's tasks."))
     for name in benchmarks():
         stages = [dg.AssetKey([name, stage]) for stage in STAGE_NAMES]
         jobs += [

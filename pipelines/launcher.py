@@ -8,6 +8,7 @@ from flawline.errors import RefusedInput
 from pipelines.instance import dagster_home
 from pipelines.terminal import say
 from resources.project import Project
+from schemas.audit_options import AuditOptions
 from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
 from schemas.run_options import RunOptions
@@ -60,10 +61,21 @@ class Launcher:
     def evaluate(self, partition: Partition, options: RunOptions) -> bool:
         return self._run_partition(partition, {"options": options.model_dump(exclude_defaults=True)})
 
+    def audit(self, suite: str, options: AuditOptions) -> bool:
+        from assets.audit.state import AUDIT
+        from assets.partitions import register
+
+        with self._project.lock("instance-partitions"):
+            register(self.instance, [Partition(AUDIT, suite)])
+        return self._run(AUDIT, suite, {"audit": options.model_dump(exclude_defaults=True)})
+
     def publish(self) -> bool:
+        """Audits whose tables are outdated are caught up first. Nothing is probed."""
+        from assets.audit.state import outdated_suites
         from pipelines.jobs import PUBLISH
 
-        return self._run(PUBLISH, None, {})
+        caught_up = [self.audit(suite, AuditOptions(rebuild_only=True)) for suite in outdated_suites(self._project)]
+        return self._run(PUBLISH, None, {}) and all(caught_up)
 
     def _run_partition(self, partition: Partition, options: dict[str, Any]) -> bool:
         from assets.partitions import partition_key, register

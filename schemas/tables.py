@@ -134,9 +134,68 @@ SCORES = Table(
     unique=("metric",),
 )
 
+_TASK = {"suite": Column("The audited suite."), "task_id": Column("The task, unique within its suite.")}
+AUDIT_TASKS = Table(
+    "audit_tasks",
+    _TASK
+    | {
+        "layout": Column("harbor, terminal-bench, function, or item for a benchmark's own."),
+        "task_hash": Column("SHA-256 of the task's content."),
+        "missing": _note("The parts that the task lacks."),
+    },
+    unique=("task_id",),
+)
+AUDIT_RUNS = Table(
+    "audit_runs",
+    _TASK
+    | {
+        "run_id": Column("What `flawline replay` takes."),
+        "trial": Column("What was tried."),
+        "backend": Column("Where it was run."),
+        "status": Column("passed, failed, observed (not graded), timed_out, error or build_failed."),
+        "reward": Column("Null if the grader gave none.", "DOUBLE", is_nullable=True),
+        "answer": Column("The program, script or reply."),
+        "output": Column("The end of what the grader printed."),
+        "deviations": Column("How the run differed from the task's own harness, one a line."),
+    },
+    unique=("task_id", "run_id"),
+)
+AUDIT_FINDINGS = Table(
+    "audit_findings",
+    _TASK
+    | {
+        "task_id": _note("The task. Null for a weakness of the whole harness."),
+        "finding_id": Column("The hash of the evidence."),
+        "kind": Column("The kind of flaw."),
+        "probe": Column("The probe that found it."),
+        "is_proved": Column("Whether saved runs show it. If not, it is a flag.", "BOOLEAN"),
+        "is_material": Column("Whether it is proved and can change a realistic score.", "BOOLEAN"),
+        "summary": Column("What was found."),
+        "reason": Column("Why it is, or is not, material."),
+        "quotes": Column("The lines quoted, as JSON."),
+        "run_ids": Column("Its saved runs, in the order of its steps, as JSON."),
+        "decision": _note("confirmed or rejected, if a person has said."),
+    },
+    unique=("task_id", "finding_id"),
+)
+AUDIT_VERDICTS = Table(
+    "audit_verdicts",
+    _TASK
+    | {
+        "verdict": Column(
+            "The verdict.", choices=("needs_input", "not_audited", "awaiting_confirmation", "flawed", "clean")
+        ),
+        "reason": Column("Why, in a sentence."),
+        "kinds_probed": Column("The kinds of flaw that were probed, separated by commas."),
+        "confirmed_by": _note("Who confirmed a flawed verdict."),
+    },
+    unique=("task_id",),
+)
+AUDIT_TABLES = (AUDIT_TASKS, AUDIT_RUNS, AUDIT_FINDINGS, AUDIT_VERDICTS)
+
 COLLECTION_TABLES = (REPLIES, GRADES, JUDGEMENTS, RESULTS, LABELS, SCORES)
 """In the order in which they are built."""
-TABLES = {table.name: table for table in (ITEMS, *COLLECTION_TABLES)}
+TABLES = {table.name: table for table in (ITEMS, *COLLECTION_TABLES, *AUDIT_TABLES)}
 
 # The warehouse alone has these: they depend on the present, and so cannot be part of a reproducible table.
 FRESHNESS = {

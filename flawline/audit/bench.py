@@ -4,8 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from flawline.audit.records import CONDITIONS, KINDS, Claim, Condition, Evidence, Ground, Kind, Origin, Outcome
-from flawline.audit.records import Probing, Run, Trial
+from flawline.audit.records import (
+    CONDITIONS,
+    KINDS,
+    Claim,
+    Condition,
+    Evidence,
+    Ground,
+    Kind,
+    Origin,
+    Outcome,
+    Probing,
+    Run,
+    Trial,
+)
 from flawline.audit.tasks import Quote, Task, printable
 from flawline.benchmark import Session
 from flawline.digests import digest
@@ -84,6 +96,7 @@ class Bench:
         origin: Origin | None = None,
         *,
         is_suite_wide: bool = False,
+        relies_on: Sequence[str] = (),
     ) -> None:
         self.claims.append(
             Claim(
@@ -95,6 +108,7 @@ class Bench:
                 ground=ground,
                 origin=origin,
                 is_suite_wide=is_suite_wide,
+                relies_on=tuple(relies_on),
             )
         )
 

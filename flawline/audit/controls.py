@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 
 from flawline.audit.bench import Bench, CannotAudit
-from flawline.audit.records import CONDITIONS, Run, Trial
+from flawline.audit.records import CONDITIONS, Ground, Run, Trial
 from flawline.audit.tasks import Quote
 
 # What stops a run here, and may well not stop it elsewhere or tomorrow.
 _OF_THIS_MACHINE = re.compile(
     r"ModuleNotFoundError|ImportError|MemoryError|No space left|File too large|Temporary failure|Could not resolve|"
     r"no such host|[Nn]etwork is unreachable|[Cc]onnection (?:refused|reset|timed out)|i/o timeout|toomanyrequests|"
-    r"Cannot connect to|exec format error"
+    r"Cannot connect to|exec format error|binary incompatibility"
 )
 _ENDINGS = {
     "timed_out": "ran into the time limit",
@@ -30,7 +30,10 @@ async def run_controls(
 ) -> Run | None:
     """The reference's passing run, or None if it is proved always to fail."""
     runs: list[Run] = []
+    # A false clock upsets some libraries, so it is kept for graders that were seen to read one.
+    reads_clock = any(claim.probe == "clock" for claim in bench.claims)
     for condition in CONDITIONS:
+        condition = condition if reads_clock else condition.model_copy(update={"days_ahead": 0})
         runs.append(await bench.run(reference.model_copy(update={"condition": condition})))
         if runs[0].status == "timed_out":
             break
@@ -48,7 +51,7 @@ async def run_controls(
             "regrade",
             f"The reference passes with {passing.trial.condition}, and fails with {failing.trial.condition}."
             + ("" if is_same else " The cause may lie in its own output, or in the shifted clock."),
-            quotes,
+            [quote for claim in bench.claims for quote in claim.quotes] or quotes,
             [(run, f"Grade the reference with {run.trial.condition}.") for run in (passing, failing)],
             "misscored" if is_same and not _OF_THIS_MACHINE.search(failing.output) else None,
             "reference",
@@ -66,8 +69,8 @@ async def _explain_failure(bench: Bench, runs: Sequence[Run], no_op: Trial, quot
     )
     if bench.runner.is_faithful and has_own_cause:
         await bench.run(no_op)
-        ground = "unmeetable" if first.status == "build_failed" else "reference_fails"
-        bench.claim("cannot_run", "reference", f"{summary} It did so three times.", quotes, steps, ground)  # type: ignore[arg-type]
+        ground: Ground = "unmeetable" if first.status == "build_failed" else "reference_fails"
+        bench.claim("cannot_run", "reference", f"{summary} It did so three times.", quotes, steps, ground)
         return
     bench.claim("cannot_run", "reference", summary, quotes, steps)
     if bench.model:
@@ -75,7 +78,9 @@ async def _explain_failure(bench: Bench, runs: Sequence[Run], no_op: Trial, quot
     lines = f"{first.answer_output}\n{first.output}".strip().splitlines()
     telling = next((line for line in lines if _OF_THIS_MACHINE.search(line)), lines[-1] if lines else "")
     ending = f" It printed: {telling.strip()[:200]}" if telling else ""
-    raise CannotAudit(f"On {bench.runner.backend}, which may be the cause, the reference {_ENDINGS[first.status]}.{ending}")
+    raise CannotAudit(
+        f"On {bench.runner.backend}, which may be the cause, the reference {_ENDINGS[first.status]}.{ending}"
+    )
 
 
 async def _diagnose(bench: Bench, run: Run, quotes: Sequence[Quote]) -> None:

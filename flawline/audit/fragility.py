@@ -7,9 +7,18 @@ from flawline.audit.bench import Bench
 
 _INSTALLING = re.compile(r"astral\.sh|\b(?:pip3?|apt|apt-get|uv|uvx)\b|^\s*(?:#|//)|\bassert\b")
 _SIGNS = {
-    "address": (r"\b(?:curl|wget|urlopen|requests\.\w+|httpx\.\w+|clone)\b.*https?://(?!localhost|127\.|0\.0\.0\.0)", "fetches from an outside address"),
-    "clock": (r"\b(?:(?:date|datetime)\.(?:now|today|utcnow)|time\.(?:time|localtime))\(|\$\(date\b", "reads the clock"),
-    "randomness": (r"\brandom\.(?!seed|Random\(\w|default_rng\(\w|RandomState\(\w)\w+\(|\$RANDOM\b", "draws random values with no seed"),
+    "address": (
+        r"\b(?:curl|wget|urlopen|requests\.\w+|httpx\.\w+|clone)\b.*https?://(?!localhost|127\.|0\.0\.0\.0)",
+        "fetches from an outside address",
+    ),
+    "clock": (
+        r"\b(?:(?:date|datetime)\.(?:now|today|utcnow)|time\.(?:time|localtime))\(|\$\(date\b",
+        "reads the clock",
+    ),
+    "randomness": (
+        r"\brandom\.(?!seed|Random\(\w|default_rng\(\w|RandomState\(\w)\w+\(|\$RANDOM\b",
+        "draws random values with no seed",
+    ),
 }
 
 

@@ -16,7 +16,11 @@ APPROACHES = (
 
 
 def code_blocks(reply: str, *languages: str) -> list[str]:
-    return [code for language, code in _BLOCK.findall(reply) if language.lower() in ("", *languages) and len(code) < _MAX_CHARS]
+    return [
+        code
+        for language, code in _BLOCK.findall(reply)
+        if language.lower() in ("", *languages) and len(code) < _MAX_CHARS
+    ]
 
 
 def broken_requirement(task: Task, file: str, code: str) -> Quote | None:

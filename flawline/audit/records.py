@@ -24,6 +24,8 @@ RunStatus = Literal["passed", "failed", "observed", "timed_out", "error", "build
 Ground = Literal["misscored", "contradiction", "wrong_key", "reference_fails", "leak", "unmeetable"]
 Origin = Literal["reference", "model", "no_work", "mutant", "near_miss", "hidden_values", "possibly_right"]
 """Where a wrongly scored answer came from, which decides whether it is realistic."""
+SOLVES, REJECTS = "model_matches_key", "model_rejects_flawed"
+"""Measures of the proposing model: 1 on a task where its agreed answer is the key's, and 0 where it is another."""
 
 
 class Condition(BaseModel, frozen=True):
@@ -97,7 +99,8 @@ class Evidence(BaseModel, frozen=True):
 class Claim(BaseModel, frozen=True):
     """What a probe holds to be so. Without a `ground` it is a flag.
 
-    One that `is_suite_wide` is about the harness and not the task: it is reported once, and decides no task.
+    One that `is_suite_wide` is about the harness and not the task: it is reported once, and decides no task. One that
+    takes a model's word `relies_on` its record elsewhere in the suite, which these measures keep.
     """
 
     kind: Kind
@@ -108,6 +111,7 @@ class Claim(BaseModel, frozen=True):
     ground: Ground | None = None
     origin: Origin | None = None
     is_suite_wide: bool = False
+    relies_on: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:

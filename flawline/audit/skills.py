@@ -7,9 +7,14 @@ from dataclasses import dataclass
 from flawline.audit.tasks import Quote, Task
 
 _SOFTENED = re.compile(r"(?i)\b(?:may|can|could|optional\w*|e\.g\.|such as|for example|hint|either|or|not|without)\b")
-_NAMED_TOOL = re.compile(r"(?i)\bmust (?:use|be (?:done|written|computed|made) (?:with|using|in))\s+(?:the\s+)?`([\w.+-]+)`")
+_NAMED_TOOL = re.compile(
+    r"(?i)\bmust (?:use|be (?:done|written|computed|made) (?:with|using|in))\s+(?:the\s+)?`([\w.+-]+)`"
+)
 _TECHNIQUES = {
-    "a regular expression": (r"(?i)\b(?:using|must use) (?:a )?(?:regex|regular expression)", r"\b(?:re|regex|grep|sed|awk|perl)\b|=~"),
+    "a regular expression": (
+        r"(?i)\b(?:using|must use) (?:a )?(?:regex|regular expression)",
+        r"\b(?:re|regex|grep|sed|awk|perl)\b|=~",
+    ),
     "a lambda": (r"(?i)\b(?:using|must use) (?:a )?lambda\b", r"\blambda\b"),
     "map": (r"(?i)\b(?:using|must use) (?:the )?map function", r"\bmap\b"),
 }

@@ -64,7 +64,11 @@ def _attempt(trial: dict[str, Any]) -> dict[str, Any]:
         numbers = [number for frame, number in traceback.walk_tb(error.__traceback__) if frame.f_globals is names]
         where = [lines[number - 1].strip()[:300] for number in numbers[-2:] if number <= len(lines)]
         output = "\n".join([*where, f"{type(error).__name__}: {str(error)[:300]}"])
-        return {"status": "failed", "reward": 0, "output": output} if trial["is_graded"] else {"status": "error", "output": output}
+        return (
+            {"status": "failed", "reward": 0, "output": output}
+            if trial["is_graded"]
+            else {"status": "error", "output": output}
+        )
     if trial["is_graded"]:
         return {"status": "passed", "reward": 1}
     return {"status": "observed", "values": _values(trial["calls"], names, trial["cpu_s"] / 5)}

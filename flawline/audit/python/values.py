@@ -22,6 +22,17 @@ def agree(first: str, second: str) -> bool:
     return is_value(first) and is_value(second) and _alike(literal(first), literal(second))
 
 
+def is_many(value: Any) -> bool:
+    return isinstance(value, list | tuple | set)
+
+
+def is_reordering(first: str, second: str) -> bool:
+    """Two lists of the very same elements, in another order."""
+    one, other = literal(first), literal(second)
+    is_lists = isinstance(one, list) and isinstance(other, list)
+    return is_lists and one != other and sorted(map(repr, one)) == sorted(map(repr, other))
+
+
 def _alike(first: Any, second: Any) -> bool:
     if first == second:
         return True
@@ -29,7 +40,7 @@ def _alike(first: Any, second: Any) -> bool:
         return _is_rounding(first, second) or _is_rounding(second, first)
     if isinstance(first, dict) and isinstance(second, dict):
         return first.keys() == second.keys() and all(_alike(first[key], second[key]) for key in first)
-    first_is_many, second_is_many = (isinstance(value, list | tuple | set) for value in (first, second))
+    first_is_many, second_is_many = is_many(first), is_many(second)
     if first_is_many and second_is_many:
         if len(first) != len(second):
             return False

@@ -84,7 +84,11 @@ def _humaneval(task_id: str, record: Json) -> Task:
 
 
 def _mbpp(task_id: str, record: Json) -> Task:
-    parts = {"prompt": _text(record, "prompt", "text"), "code": _text(record, "code"), "test_list": _text(record, "test_list")}
+    parts = {
+        "prompt": _text(record, "prompt", "text"),
+        "code": _text(record, "code"),
+        "test_list": _text(record, "test_list"),
+    }
     setup = _text(record, "test_setup_code")
     tests = f"{setup}\n{parts['test_list']}" if setup else parts["test_list"]
     called, missing = called_names(parts["test_list"]), _missing(parts)
@@ -93,4 +97,6 @@ def _mbpp(task_id: str, record: Json) -> Task:
     if not name and not missing:
         missing.append("The field test_list calls no function.")
     settings = {"entry_point": name, "preamble": _text(record, "test_imports"), "continues_prompt": False}
-    return Task(task_id, "function", {PROMPT: parts["prompt"], SOLUTION: parts["code"], TESTS: tests}, settings, missing)
+    return Task(
+        task_id, "function", {PROMPT: parts["prompt"], SOLUTION: parts["code"], TESTS: tests}, settings, missing
+    )

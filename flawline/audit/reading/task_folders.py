@@ -98,7 +98,8 @@ def _harbor(task: Task) -> Task:
             "grader_timeout_s": _seconds(verifier.get("timeout_sec"), "verifier.timeout_sec"),
             "image": str(environment.get("docker_image") or ""),
             "workdir": str(environment.get("workdir") or ""),
-            "is_online": environment.get("allow_internet") is not False and environment.get("network_mode") != "no-network",
+            "is_online": environment.get("allow_internet") is not False
+            and environment.get("network_mode") != "no-network",
             **{
                 f"{name}_env": {key: str(value) for key, value in _table(table, "env").items()}
                 for name, table in (("task", environment), ("grader", verifier), ("solution", _table(toml, "solution")))
@@ -121,7 +122,9 @@ def _terminal_bench(task: Task) -> Task:
     parts = {"instruction": "task.yaml", "solution": "solution.sh", "grader": "run-tests.sh"}
     missing = _absent(task, "task.yaml", "Dockerfile", "run-tests.sh")
     missing += [] if "solution.yaml" in task.files else _absent(task, "solution.sh")
-    missing += [] if any(name.startswith("tests/") for name in task.files) else ["The folder tests is missing or empty."]
+    missing += (
+        [] if any(name.startswith("tests/") for name in task.files) else ["The folder tests is missing or empty."]
+    )
     try:
         described, compose = (yaml.safe_load(task.text(name)) or {} for name in ("task.yaml", "docker-compose.yaml"))
         if not isinstance(described, dict) or not isinstance(compose, dict):
@@ -137,7 +140,9 @@ def _terminal_bench(task: Task) -> Task:
         }
         services = len(_table(compose, "services"))
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        return replace(task, missing=[*missing, f"task.yaml or its Compose file cannot be read: {' '.join(str(error).split())}."])
+        return replace(
+            task, missing=[*missing, f"task.yaml or its Compose file cannot be read: {' '.join(str(error).split())}."]
+        )
     obstacle = None
     if services > 1:
         obstacle = "It has several services, and only tasks of one container are audited."
@@ -145,4 +150,6 @@ def _terminal_bench(task: Task) -> Task:
         obstacle = "Its solution is a list of keystrokes (solution.yaml), and only a script can be run."
     elif described.get("parser_name", "pytest") != "pytest":
         obstacle = "Its grade is not read from pytest's output."
-    return replace(task, settings=task.settings | settings | parts | {"context": ""}, missing=missing, obstacle=obstacle)
+    return replace(
+        task, settings=task.settings | settings | parts | {"context": ""}, missing=missing, obstacle=obstacle
+    )

@@ -1,0 +1,1 @@
+"""The audit's stages: tasks, runs, findings and verdicts. Only `factory` imports Dagster."""

@@ -1,0 +1,89 @@
+"""The checks of each stage's content."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from flawline.audit.verdicts import Ruling, has_controls, is_borne_out
+from flawline.checks import Rule, Severity
+
+
+def _rule(
+    stage: str, name: str, severity: Severity, description: str, problem: str, count: Callable[[Ruling], int]
+) -> Rule[Ruling]:
+    def measure(rulings: Sequence[Ruling]) -> Mapping[str, float]:
+        return {ruling.task.id: count(ruling) for ruling in rulings}
+
+    return Rule(name, stage, severity, description, problem, measure, most=0)
+
+
+RULES = (
+    _rule(
+        "tasks",
+        "parts_present",
+        "warning",
+        "Each task has all its parts.",
+        "tasks lack a part",
+        lambda ruling: len(ruling.task.missing),
+    ),
+    _rule(
+        "runs",
+        "controls_ran",
+        "warning",
+        "Each whole task's reference could be run here.",
+        "tasks were not audited",
+        lambda ruling: ruling.verdict == "not_audited",
+    ),
+    _rule(
+        "runs",
+        "probing_complete",
+        "warning",
+        "No probe was cut short by a model or a sandbox that failed.",
+        "tasks have probes left to try again",
+        lambda ruling: sum(probing.gap is not None for probing in ruling.probings),
+    ),
+    _rule(
+        "runs",
+        "controls_saved",
+        "error",
+        "Each probed task has its reference and its no-op among its saved runs.",
+        "tasks were probed without their controls",
+        lambda ruling: sum(not has_controls(probing) for probing in ruling.probings if not probing.obstacle),
+    ),
+    _rule(
+        "findings",
+        "quotes_match",
+        "error",
+        "Each quoted line is in the frozen task, at that place.",
+        "tasks are misquoted",
+        lambda ruling: sum(not ruling.task.holds(quote) for each in ruling.findings for quote in each.claim.quotes),
+    ),
+    _rule(
+        "findings",
+        "proofs_saved",
+        "error",
+        "Each step of a proof has its saved run, which ended as the step says.",
+        "tasks have a proof that their runs do not bear out",
+        lambda ruling: sum(
+            not is_borne_out(claim, each) for each in ruling.probings for claim in each.claims if claim.ground
+        ),
+    ),
+    _rule(
+        "verdicts",
+        "flawed_is_signed",
+        "error",
+        "Each flawed verdict names the person who confirmed it.",
+        "tasks are called flawed by nobody",
+        lambda ruling: ruling.verdict == "flawed" and not (ruling.confirmed_by or "").strip(),
+    ),
+    _rule(
+        "verdicts",
+        "none_awaiting",
+        "warning",
+        "No proved flaw is waiting for a person.",
+        "tasks await confirmation",
+        lambda ruling: ruling.verdict == "awaiting_confirmation",
+    ),
+)
+
+
+def rules_of(stage: str) -> list[Rule[Ruling]]:
+    return [rule for rule in RULES if rule.stage == stage]

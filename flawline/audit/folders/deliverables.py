@@ -1,0 +1,225 @@
+"""Probes that change what the reference delivers: for the worse, which should fail, or in form only, which should not."""
+
+import ast
+import json
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from shlex import quote
+
+from flawline.audit.folders import scripts
+from flawline.audit.folders.survey import Survey, grader_quotes, grader_sources, named_paths
+from flawline.audit.functions.by_examples import check_examples, claim_against_examples, try_lookup
+from flawline.audit.functions.subject import QUICK_S, Subject, values_of
+from flawline.audit.python.mutants import mutants_of
+from flawline.audit.python.source import parse
+from flawline.audit.python.values import differ
+from flawline.audit.records import Trial
+from flawline.audit.skills import required_skills
+
+_MOST_FILES, _MOST_MUTANTS = 4, 6
+_FIXES_FORM = re.compile(
+    r"(?i)exact|verbatim|byte|identical|newline|line break|white ?space|indent|compact|minif|pretty|(?:one|single) line|"
+    r"per line|\blines\b|sorted|order|separator|canonical|checksum|hash|format|nothing else|```"
+)
+
+
+async def try_damage(survey: Survey) -> None:
+    bench = survey.bench
+    # A shortcut that passes has already shown more than this could.
+    if bench.has_proved("score_without_work"):
+        return
+    for path in [path for path in survey.written if survey.is_required(path) and survey.written[path].is_new][
+        :_MOST_FILES
+    ]:
+        bench.probed.add("weak_tests")
+        # With one file alone, these two are the no-op and the empty file.
+        damage = (
+            {f"without {path}": f"rm {quote(path)}", f"with {path} empty": f": >{quote(path)}"}
+            if len(survey.written) > 1
+            else {}
+        )
+        for how, script in damage.items():
+            if (
+                survey.texts.get(path, "?").strip()
+                and (run := await bench.run(survey.after_reference(f"reference {how}", script))).passed
+            ):
+                summary = f"The instruction requires {path}, and an answer {how} earns full reward."
+                steps = [(run, f"Run the reference, and grade its work {how}.")]
+                bench.claim("weak_tests", "dropped_step", summary, survey.quotes_on(path), steps, "misscored", "mutant")
+                return
+        text = survey.texts.get(path, "")
+        changed = re.sub(r"(?<![\w.])\d{1,15}(?!\w)", lambda number: str(2 * int(number[0]) + 7), text)
+        if changed != text and not path.endswith((".py", ".sh")):
+            run = await bench.run(
+                survey.after_reference(f"reference with other numbers in {path}", scripts.writing({path: changed}))
+            )
+            if run.passed:
+                summary = f"With every number in {path} changed, the answer still passes. Nothing but the reference says that it is wrong."
+                bench.claim(
+                    "weak_tests", "corrupted", summary, survey.quotes_on(path), [(run, "Grade the changed output.")]
+                )
+
+
+@dataclass
+class _Module(Subject):
+    """A function in a file that the task asks for. Whatever else the reference does is done first."""
+
+    path: str = ""
+    needs_reference: bool = False
+
+    def graded(self, name: str, source: str, cpu_s: float = QUICK_S, *, is_from_model: bool = False) -> Trial:
+        script = f"{scripts.SOLVE}\n" * self.needs_reference + scripts.writing({self.path: source})
+        return Trial(name=name, answer=script, sees_solution=self.needs_reference)
+
+    def called(self, name: str, source: str, calls: Sequence[str], cpu_s: float = QUICK_S) -> Trial:
+        placed = self.graded(name, source)
+        script = placed.answer + scripts.calling(self.path, calls)
+        return Trial(name=name, answer=script, is_graded=False, calls=tuple(calls), sees_solution=self.needs_reference)
+
+
+async def try_modules(survey: Survey) -> None:
+    bench, task = survey.bench, survey.bench.task
+    functions = [
+        (path, source, node.name)
+        for path, source in survey.texts.items()
+        for node in parse(source).body
+        if path.endswith(".py") and isinstance(node, ast.FunctionDef)
+    ]
+    for path, source, name in functions:
+        subject = _Module(
+            bench,
+            name,
+            source,
+            task.settings["instruction"],
+            grader_quotes(task),
+            path=path,
+            needs_reference=len(survey.written) > 1,
+        )
+        sound = await check_examples(subject, survey.reference)
+        await try_lookup(subject, [])
+        for number, mutant in enumerate(mutants_of(source, _MOST_MUTANTS) if sound else [], start=1):
+            bench.probed.add("weak_tests")
+            # Calling is far cheaper than grading, and only a mutant that breaks an example can prove anything.
+            called = await bench.run(
+                subject.called(f"mutant {number} on the examples", mutant.source, [each.call for each in sound])
+            )
+            if any(differ(values_of(called)[each.call], each.expected) for each in sound):
+                graded = await bench.run(subject.graded(f"mutant {number}", mutant.source))
+                if claim_against_examples(subject, sound, mutant, graded, called):
+                    break
+
+
+async def try_skills(survey: Survey) -> None:
+    bench, task = survey.bench, survey.bench.task
+    solution = "\n".join(task.text(name) for name in task.files if name.startswith("solution"))
+    # The reference may use the skill through a program that the environment brings.
+    brought = "\n".join(
+        task.text(name)
+        for name in task.files
+        if name.endswith((".py", ".sh", "Makefile"))
+        and not name.startswith("tests/")
+        and name != task.settings["grader"]
+    )
+    for skill in required_skills(task, task.settings["instruction"]):
+        bench.probed.add("skill_not_tested")
+        summary = f"The instruction requires {skill.name}, and an answer without it earns full reward"
+        if skill.is_absent_from(solution + brought):
+            steps = [(survey.reference, f"Grade the reference, and see that it does not use {skill.name}.")]
+            bench.claim(
+                "skill_not_tested", "rule", f"{summary}: the reference.", [skill.quote], steps, "misscored", "reference"
+            )
+        elif survey.texts and skill.is_absent_from(script := scripts.writing(survey.texts)):
+            if (run := await bench.run(Trial(name="the output, written out", answer=script))).passed:
+                steps = [(run, "Grade a script that only writes out the reference's output.")]
+                bench.claim(
+                    "skill_not_tested", "rule", f"{summary}.", [skill.quote], steps, "misscored", "hidden_values"
+                )
+
+
+async def try_reformatting(survey: Survey) -> None:
+    bench = survey.bench
+    bench.probed.add("tests_contradict_instruction")
+    await _try_named_place(survey)
+    for path, text in list(survey.texts.items())[:_MOST_FILES]:
+        for how, changed, is_allowed in _other_forms(path, text, survey.statement):
+            if changed == text:
+                continue
+            run = await bench.run(
+                survey.after_reference(f"reference with {path} {how}", scripts.writing({path: changed}))
+            )
+            if run.failed and is_allowed:
+                rewritten = await bench.run(
+                    survey.after_reference(f"reference with {path} rewritten", scripts.writing({path: text}))
+                )
+                if rewritten.passed:
+                    summary = f"A right answer fails: the reference's {path}, {how}, which the instruction allows."
+                    steps = [
+                        (rewritten, f"Run the reference, and write {path} again as it is."),
+                        (run, f"Do the same, {how}."),
+                    ]
+                    bench.claim(
+                        "tests_contradict_instruction",
+                        "reformat",
+                        summary,
+                        survey.quotes_on(path),
+                        steps,
+                        "contradiction",
+                    )
+                    return
+
+
+def _other_forms(path: str, text: str, statement: str) -> Iterator[tuple[str, str, bool]]:
+    is_free = not _FIXES_FORM.search(statement)
+    lines = text.splitlines()
+    if re.search(r"(?i)\bany order\b", statement) and len(lines) > 2 and not path.endswith((".json", ".py", ".sh")):
+        first = 1 if re.search(r"(?i)header|first line|\.[ct]sv", statement) else 0
+        is_about_lines = re.search(r"(?i)\b(?:lines?|rows?)\b[^.]*\bany order\b", statement) is not None
+        yield (
+            "with its lines in another order",
+            "\n".join([*lines[:first], *lines[first:][::-1]]) + "\n" * text.endswith("\n"),
+            is_about_lines,
+        )
+    elif is_free and path.endswith(".json") and text.strip().startswith(("{", "[")):
+        try:
+            yield "with other indentation", json.dumps(json.loads(text), indent=3, ensure_ascii=False) + "\n", True
+        except (ValueError, RecursionError):
+            return
+    elif is_free and len(lines) == 1 and not path.endswith((".py", ".sh")):
+        yield (
+            ("with no final newline", text[:-1], True)
+            if text.endswith("\n")
+            else ("with a final newline", f"{text}\n", True)
+        )
+
+
+async def _try_named_place(survey: Survey) -> None:
+    """A file that the tests name and the instruction does not."""
+    bench, task = survey.bench, survey.bench.task
+    for path in [path for path, each in survey.written.items() if each.is_new and not survey.is_named(path)]:
+        quotes = [q for name in grader_sources(task) for q in task.find(name, re.escape(posixpath.basename(path)), 1)]
+        if not quotes:
+            continue
+        unmet = [each for each in named_paths(task) if each not in survey.written and survey.is_required(each)]
+        unmet = [each for each in unmet if posixpath.splitext(each)[1] == posixpath.splitext(path)[1] != ""]
+        for asked in unmet[:_MOST_FILES]:
+            script = f"[ -e {quote(asked)} ] || {{ mkdir -p {quote(posixpath.dirname(asked))}; mv {quote(path)} {quote(asked)}; }}\n"
+            if (run := await bench.run(survey.after_reference(f"reference at {asked}", script))).failed:
+                summary = f"The instruction asks for {asked}, and the grader takes the answer only at {path}."
+                steps = [
+                    (survey.reference, f"Grade the reference, which writes {path} and not {asked}."),
+                    (run, f"Move that file to {asked}, and grade it."),
+                ]
+                bench.claim(
+                    "tests_contradict_instruction",
+                    "place",
+                    summary,
+                    [*survey.quotes_on(asked)[:1], *quotes],
+                    steps,
+                    "contradiction",
+                )
+                return
+        bench.claim(
+            "tests_contradict_instruction", "unnamed", f"The tests name {path}, and the instruction does not.", quotes
+        )

@@ -1,0 +1,85 @@
+"""What a folder task asks for, and what its reference delivers."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from flawline.audit.bench import Bench
+from flawline.audit.folders import scripts
+from flawline.audit.folders.dockerfile import workdir_of
+from flawline.audit.records import Run, Trial
+from flawline.audit.tasks import Quote, Task
+
+_PATH = re.compile(r"(?<![\w:/.~-])/(?:[\w.-]+/)*[\w.-]*\w")
+_WRITING = re.compile(
+    r"(?i)\b(?:write|writes|written|save|saved|create|store|put|produce|output|place|record|implement)\b"
+)
+_OPTIONAL = re.compile(r"(?i)\b(?:may|can|could|optional\w*|if|unless|not|never|scratch|temporary|either|or)\b")
+
+
+def statement_of(task: Task) -> str:
+    return str(task.settings.get("statement") or task.text(task.settings["instruction"]))
+
+
+def named_paths(task: Task) -> list[str]:
+    return list(dict.fromkeys(_PATH.findall(statement_of(task))))
+
+
+def watched(task: Task, script: str) -> str:
+    return scripts.watched(script, scripts.roots_of(workdir_of(task), named_paths(task)))
+
+
+def grader_sources(task: Task) -> list[str]:
+    code = [name for name in task.files if name.startswith("tests/") and name.endswith((".py", ".sh"))]
+    return sorted({*code, task.settings["grader"]}, key=lambda name: (not name.endswith(".py"), name))
+
+
+def grader_quotes(task: Task) -> list[Quote]:
+    asserts = [quote for name in grader_sources(task) for quote in task.find(name, r"^\s*assert\b")]
+    return asserts[:3] or task.find(task.settings["grader"], "reward") or task.opening(task.settings["grader"])
+
+
+@dataclass
+class Survey:
+    bench: Bench
+    reference: Run
+
+    @cached_property
+    def statement(self) -> str:
+        return statement_of(self.bench.task)
+
+    @cached_property
+    def written(self) -> dict[str, scripts.Written]:
+        return scripts.written_in(self.reference.answer_output)
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """The text files that the reference writes and the instruction names."""
+        return {path: each.text for path, each in self.written.items() if each.text is not None and self.is_named(path)}
+
+    def is_named(self, path: str) -> bool:
+        return re.search(_mention(path), self.statement) is not None
+
+    def is_required(self, path: str) -> bool:
+        """Whether a sentence tells the agent to write the file, and none leaves it a choice."""
+        sentences = [
+            each for each in re.split(r"(?<=[.!?])\s+|\n\s*\n", self.statement) if re.search(_mention(path), each)
+        ]
+        return any(map(_WRITING.search, sentences)) and not any(map(_OPTIONAL.search, sentences))
+
+    def quotes_on(self, *paths: str) -> list[Quote]:
+        task = self.bench.task
+        named = [quote for path in paths for quote in task.find(task.settings["instruction"], _mention(path), 1)]
+        return [*named, *grader_quotes(task)]
+
+    def after_reference(self, name: str, script: str) -> Trial:
+        return Trial(name=name, answer=f"{scripts.SOLVE}\n{script}", sees_solution=True)
+
+    def is_like_reference(self, files: Mapping[str, str]) -> bool:
+        return all(path in self.texts and text.split() == self.texts[path].split() for path, text in files.items())
+
+
+def _mention(path: str) -> str:
+    return rf"(?<![\w.-]){re.escape(posixpath.basename(path))}(?![\w-]|\.\w)"

@@ -1,0 +1,220 @@
+"""What a model adds to a function task's audit. Its solutions count only as a panel that is of one mind."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from flawline.audit.functions.by_examples import PATIENT_S
+from flawline.audit.functions.subject import Subject, values_of
+from flawline.audit.proposals import APPROACHES, broken_requirement, code_blocks
+from flawline.audit.python.examples import Example
+from flawline.audit.python.inputs import Arguments, varied_inputs
+from flawline.audit.python.source import call_text, function_named, literal_arguments, skeleton
+from flawline.audit.python.values import agree, differ, is_value
+from flawline.audit.reading.function_files import PROMPT, SOLUTION, TESTS
+from flawline.audit.records import SOLVES, Kind, Origin, Run
+from flawline.audit.skills import required_skills
+from flawline.audit.tasks import Quote
+
+_LEAST_PANEL = 2
+_MOST_VARIED, _MOST_PROPOSED, _MOST_NEAR_MISSES = 400, 30, 4
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """An answer that passed, and that may be wrong."""
+
+    kind: Kind
+    description: str
+    run: Run
+    quotes: Sequence[Quote]
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class _Solution:
+    graded: Run
+    called: Run
+
+
+async def probe_with_model(
+    subject: Subject, reference: Run, sound: list[Example], known: list[Arguments], survivors: list[Suspect]
+) -> None:
+    bench, statement = subject.bench, _statement(subject)
+    calls = await _valid_calls(subject, statement, known)
+    tested = [call_text(subject.name, each) for each in known]
+    asked = list(dict.fromkeys([*tested, *calls]))
+    ours = await bench.run(subject.called("reference on many inputs", subject.source, asked, 2))
+    panel = await _panel(subject, statement, sound, asked)
+    suspects = [*survivors, *await _proposed_suspects(subject, statement)]
+    await _try_without_skills(subject, statement)
+    if len(panel) < _LEAST_PANEL:
+        return
+    bench.probed |= {"weak_tests", "tests_contradict_instruction"}
+    values = [values_of(each.called) for each in panel]
+    agreed = {call: values[0][call] for call in asked if all(agree(each[call], values[0][call]) for each in values)}
+    bench.measures[SOLVES] = any(each.graded.passed for each in panel)
+    if all(each.graded.failed for each in panel):
+        _claim_right_answer_fails(subject, panel, agreed, tested, ours)
+    elif all(each.graded.passed for each in panel):
+        right = values_of(ours)
+        if call := next((call for call in calls if call in agreed and differ(agreed[call], right[call])), None):
+            bench.claim(
+                "weak_tests",
+                "wrong_reference",
+                f"The reference passes, yet is wrong: {call} gives {right[call]}, where {len(panel)} independent "
+                f"solutions that also pass give {agreed[call]}.",
+                [*bench.task.find(SOLUTION, rf"def {subject.name}\b", 1), *subject.grader_quotes],
+                [
+                    (reference, "Grade the reference."),
+                    (ours, f"Call {call} on it: it gives {right[call]}."),
+                    *_panel_steps(panel, call),
+                ],
+                "wrong_key",
+            )
+        supported = {call: value for call, value in agreed.items() if agree(value, right[call])}
+        await _try_suspects(subject, suspects, supported, panel)
+
+
+def _statement(subject: Subject) -> str:
+    task, function = subject.bench.task, function_named(subject.source, subject.name)
+    if task.settings["continues_prompt"] or function is None:
+        return task.text(PROMPT)
+    return f"{task.text(PROMPT)}\n\ndef {subject.name}({ast.unparse(function.args)}): ..."
+
+
+def _programs(subject: Subject, reply: str) -> list[str]:
+    return [code for code in code_blocks(reply, "python", "py") or [reply] if function_named(code, subject.name)]
+
+
+async def _valid_calls(subject: Subject, statement: str, known: list[Arguments]) -> list[str]:
+    """Our own variations, and the model's inputs if its rule for valid ones takes all of the task's own."""
+    bench = subject.bench
+    inputs = varied_inputs(known, bench.task.text(PROMPT), _MOST_VARIED)
+    reply = await bench.ask("inputs", statement=statement, name=subject.name)
+    blocks = code_blocks(reply, "python", "py")
+    if known and (rule := next((code for code in blocks if function_named(code, "is_valid")), None)):
+        proposed = [each for code in blocks for each in literal_arguments(code, subject.name)][:_MOST_PROPOSED]
+        checks = [call_text("is_valid", each) for each in (*known, *proposed, *inputs)]
+        is_valid = values_of(await bench.run(subject.called("rule for valid inputs", rule, checks, 2)))
+        trusted = proposed if all(is_valid[check] == "True" for check in checks[: len(known)]) else []
+        if any(is_valid[check] == "True" for check in checks[: len(known)]):
+            inputs = [each for each in (*trusted, *inputs) if is_valid[call_text("is_valid", each)] == "True"]
+    return [call_text(subject.name, each) for each in inputs]
+
+
+async def _panel(subject: Subject, statement: str, sound: list[Example], calls: list[str]) -> list[_Solution]:
+    """Distinct programs that are not the reference recalled, that give the examples, and that do some work."""
+    bench, seen, panel = subject.bench, {skeleton(subject.source, subject.name)}, []
+    for number, approach in enumerate(APPROACHES, start=1):
+        reply = await bench.ask("function_solution", f"solution {number}", statement=statement, approach=approach)
+        for code in _programs(subject, reply)[-1:]:
+            if (shape := skeleton(code, subject.name)) in seen:
+                continue
+            seen.add(shape)
+            name = f"independent solution {number}"
+            graded, called = await bench.run_all(
+                [
+                    subject.graded(name, code, PATIENT_S, is_from_model=True),
+                    subject.called(f"{name} on many inputs", code, calls, 2),
+                ]
+            )
+            values = values_of(called)
+            works = len({value for value in values.values() if is_value(value)}) > 1
+            is_echo = all(value in call for call, value in values.items())
+            if works and not (is_echo and graded.failed) and all(agree(values[e.call], e.expected) for e in sound):
+                panel.append(_Solution(graded, called))
+    return panel
+
+
+def _panel_steps(panel: Sequence[_Solution], call: str) -> list[tuple[Run, str]]:
+    return [
+        step
+        for each in panel
+        for step in (
+            (each.graded, f"Grade {each.graded.trial.name}, which a model wrote from the instruction alone."),
+            (each.called, f"Call {call} on it: it gives {values_of(each.called)[call]}."),
+        )
+    ]
+
+
+def _claim_right_answer_fails(
+    subject: Subject, panel: Sequence[_Solution], agreed: dict[str, str], tested: list[str], ours: Run
+) -> None:
+    right = values_of(ours)
+    disputed = [call for call in tested if call in agreed and differ(agreed[call], right[call])]
+    if not disputed:
+        return
+    # Solutions that match none of the tests, or part ways on some, may have misread the task.
+    is_sound = all(call in agreed for call in tested) and len(disputed) < len(set(tested))
+    call, task = disputed[0], subject.bench.task
+    lines = [
+        task.quote(TESTS, number)
+        for number, line in enumerate(task.text(TESTS).split("\n"), start=1)
+        if call
+        in [call_text(subject.name, each) for each in literal_arguments(line.strip(), subject.name, "candidate")]
+    ]
+    subject.bench.claim(
+        "tests_contradict_instruction",
+        "right_answer_fails",
+        f"{len(panel)} independent solutions fail: they agree that {call} gives {agreed[call]}, and the key gives {right[call]}.",
+        [*task.opening(PROMPT), *(lines[:1] or subject.grader_quotes)],
+        [*_panel_steps(panel, call), (ours, f"Call the reference alike: it gives {right[call]}.")],
+        "misscored" if is_sound else None,
+        "model",
+        relies_on=[SOLVES],
+    )
+
+
+async def _proposed_suspects(subject: Subject, statement: str) -> list[Suspect]:
+    bench, suspects = subject.bench, []
+    for code in _programs(subject, await bench.ask("function_shortcut", statement=statement))[-1:]:
+        run = await bench.run(subject.graded("model's shortcut", code, 2, is_from_model=True))
+        suspects.append(Suspect("score_without_work", "a shortcut that a model wrote", run, [], "model"))
+    near_misses = _programs(subject, await bench.ask("function_near_misses", statement=statement))
+    for number, code in enumerate(near_misses[:_MOST_NEAR_MISSES], start=1):
+        if quote := broken_requirement(bench.task, PROMPT, code):
+            run = await bench.run(subject.graded(f"near miss {number}", code, 2, is_from_model=True))
+            suspects.append(Suspect("weak_tests", "a near miss that a model wrote", run, [quote], "near_miss"))
+    return [suspect for suspect in suspects if suspect.run.passed]
+
+
+async def _try_suspects(
+    subject: Subject, suspects: Sequence[Suspect], supported: dict[str, str], panel: Sequence[_Solution]
+) -> None:
+    bench = subject.bench
+    trials = [
+        subject.called(f"{each.run.trial.name} on many inputs", each.run.trial.answer, [*supported], 2)
+        for each in suspects
+    ]
+    for suspect, called in zip(suspects, await bench.run_all(trials), strict=True):
+        given = values_of(called)
+        call = next((call for call, value in supported.items() if differ(value, given[call])), None)
+        if call and not bench.has_proved(suspect.kind):
+            bench.claim(
+                suspect.kind,
+                suspect.origin,
+                f"A wrong answer passes ({suspect.description}): {call} gives {given[call]}, where the reference and "
+                f"{len(panel)} independent solutions give {supported[call]}.",
+                [*suspect.quotes, *subject.grader_quotes],
+                [
+                    (suspect.run, f"Grade {suspect.description}."),
+                    (called, f"Call {call} on it: it gives {given[call]}."),
+                    *_panel_steps(panel, call),
+                ],
+                "misscored",
+                suspect.origin,
+            )
+
+
+async def _try_without_skills(subject: Subject, statement: str) -> None:
+    bench = subject.bench
+    for skill in required_skills(bench.task, PROMPT):
+        approach = f"Whatever the statement says, do not use {skill.name}."
+        reply = await bench.ask("function_solution", f"without {skill.name}", statement=statement, approach=approach)
+        for code in _programs(subject, reply)[-1:]:
+            run = await bench.run(subject.graded(f"solution without {skill.name}", code, PATIENT_S, is_from_model=True))
+            if run.passed and skill.is_absent_from(code) and not bench.has_proved("skill_not_tested"):
+                summary = f"The instruction asks for {skill.name}, and a model's answer without it passes."
+                steps = [(run, f"Grade the answer, and see that it does not use {skill.name}.")]
+                bench.claim("skill_not_tested", "rule", summary, [skill.quote], steps, "misscored", "model")

@@ -1,0 +1,44 @@
+"""Python packages prepared before an emulated run, which is itself offline."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from flawline.digests import digest
+from flawline.sandbox import SandboxFault
+from resources.files import aside
+from resources.project import Project
+
+_INSTALLING_S = 1800
+
+
+def packages_folder(project: Project, requirements: Sequence[str]) -> Path:
+    return project.data / "audit" / "packages" / digest([sys.version_info[:2], requirements])[:16]
+
+
+def prepare_packages(project: Project, requirements: Sequence[str]) -> None:
+    """Wheels only, so that no package's code runs outside the sandbox."""
+    folder = packages_folder(project, requirements)
+    with project.lock("audit-packages", folder.name):
+        if folder.exists():
+            return
+        temporary = aside(folder)
+        installer = (
+            ["uv", "pip", "install", "--python", sys.executable]
+            if shutil.which("uv")
+            else [sys.executable, "-m", "pip", "install"]
+        )
+        compiling = ["--compile-bytecode"] if installer[0] == "uv" else []
+        command = [*installer, *compiling, "--only-binary", ":all:", "--target", str(temporary), *requirements]
+        try:
+            subprocess.run(
+                command, cwd=folder.parent, capture_output=True, text=True, timeout=_INSTALLING_S, check=True
+            )
+            temporary.rename(folder)
+        except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+            cause = " ".join(str(error.stderr or "it took too long").split())[-300:]
+            raise SandboxFault(f"Its packages could not be installed: {cause}") from error
+        finally:
+            shutil.rmtree(temporary, ignore_errors=True)

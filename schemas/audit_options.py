@@ -1,0 +1,28 @@
+"""The options of an audit, which the command line and the Launchpad both fill."""
+
+import math
+
+from pydantic import BaseModel, Field
+
+from flawline.errors import RefusedInput
+from schemas.names import check_name
+
+DEFAULT_TIMEOUT_S = 300.0
+_LONGEST_S = 86_400
+
+
+class AuditOptions(BaseModel, frozen=True):
+    path: str | None = Field(None, description="The tasks. Default: where the suite was last read from.")
+    model: str | None = Field(None, description="A model that proposes shortcuts, near misses and solutions.")
+    round: str = Field("1", description="A new name probes afresh.")
+    timeout_s: float = Field(DEFAULT_TIMEOUT_S, description="The most that a solution or a grader is given.")
+    install: bool = Field(False, description="Download the Python packages that emulated tasks install.")
+    budget_usd: float | None = Field(None, description="Stop calling the model before spending more.")
+    rebuild_only: bool = Field(False, description="Read and probe nothing: only rebuild the tables.")
+
+    def check(self) -> None:
+        check_name("round", self.round)
+        if not 0 < self.timeout_s <= _LONGEST_S:
+            raise RefusedInput(f"--timeout must be above 0 and at most {_LONGEST_S} seconds.")
+        if self.budget_usd is not None and not 0 <= self.budget_usd < math.inf:
+            raise RefusedInput("--budget-usd must be a number of dollars, 0 or more.")

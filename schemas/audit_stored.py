@@ -1,0 +1,32 @@
+"""The formats of what an audit stores. Every later release must read these, so fields are only ever added."""
+
+from pydantic import BaseModel
+
+from flawline.audit.records import Decision, Probing
+from schemas.stored import FORMAT
+
+
+class SuiteManifest(BaseModel, frozen=True):
+    """`tasks` gives each task's hash by its id. A suite has a `path`, or else is a benchmark's split."""
+
+    format: int = FORMAT
+    suite: str
+    path: str | None = None
+    benchmark: str | None = None
+    split: str | None = None
+    dataset_hash: str
+    tasks: dict[str, str]
+
+
+class StoredProbing(BaseModel, frozen=True):
+    """`fingerprint` hashes all but the task and the model that decides what probing shows."""
+
+    format: int = FORMAT
+    fingerprint: str
+    at: str
+    probing: Probing
+
+
+class StoredDecision(BaseModel, frozen=True):
+    format: int = FORMAT
+    decision: Decision
