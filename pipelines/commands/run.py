@@ -9,12 +9,14 @@ from assets.readiness import check_ready, estimate, has_work
 from flawline.benchmark import BUILTIN_SPLITS, Benchmark
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks, find_benchmark
+from flawline.sandbox import NoSandbox
 from pipelines.commands.publish import publish
 from pipelines.commands.summary import summarise
 from pipelines.launcher import Launcher
 from pipelines.terminal import say
 from resources.models.catalog import LOCAL, is_model, models_to_evaluate
 from resources.project import Project
+from resources.sandbox import open_sandbox
 from schemas.freeze_options import FreezeOptions
 from schemas.names import BASELINE_PREFIX, Partition, check_name
 from schemas.run_options import RunOptions
@@ -29,6 +31,7 @@ def run_evaluations(names: Sequence[str], models: Sequence[str], split: str, opt
         options = options.model_copy(update={"budget_name": uuid.uuid4().hex})
     models = [check_name("model", model) for model in models or models_to_evaluate(project.config)]
     work = _work(project, _benchmarks(project, names, check_name("split", split), options), models, split, options)
+    work = _runnable(project, work)
     if LOCAL in models and LOCAL not in project.config.models:
         say("The embedded model, local, is there to show the path. It is too small to score.")
     with Launcher(project) as launcher:
@@ -83,6 +86,27 @@ def _work(project: Project, chosen: list[Benchmark], models: list[str], split: s
                 work[Partition(benchmark.name, split, model)] = own_options
     for model in set(models) - {"baselines", *(partition.model for partition in work)}:
         check_partition(project, Partition(chosen[0].name, split, model))
+    return work
+
+
+def _runnable(project: Project, work: Work) -> Work:
+    """A benchmark that has code to run and no sandbox is skipped, before any call is paid for."""
+    due = {
+        partition.benchmark
+        for partition, options in work.items()
+        if find_benchmark(partition.benchmark).needs_sandbox
+        and not (options.dry_run or options.offline)
+        and has_work(project, partition, options)
+    }
+    try:
+        if due and open_sandbox(project).name == "unsandboxed":
+            say("Code from models will run with no sandbox, as [sandbox] asks.")
+    except NoSandbox as missing:
+        work = {partition: options for partition, options in work.items() if partition.benchmark not in due}
+        skipped = f"Skipped {', '.join(sorted(due))}. {missing}"
+        if not work:
+            raise RefusedInput(skipped) from None
+        say(skipped)
     return work
 
 

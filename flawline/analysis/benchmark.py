@@ -1,0 +1,85 @@
+"""Analysis, as the pipeline sees it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from flawline.analysis.architectures import STRATEGIES, VARIANTS
+from flawline.analysis.attempt import play
+from flawline.analysis.baselines import BASELINES
+from flawline.analysis.budgets import budgets_of
+from flawline.analysis.episode import episode_of
+from flawline.analysis.grading import FAILURE, SUCCESS, assessment_of, grade_episode
+from flawline.analysis.rules import RULES
+from flawline.analysis.scoring import METRICS, score_cases
+from flawline.analysis.viewing import view_case
+from flawline.benchmark import Benchmark, ItemView, Outcome, Panel, Session, Variant
+from flawline.errors import RefusedInput
+from flawline.records import Case, Dataset, Grade, Import, Item, Json, Label, Reply, Score
+from flawline.report.content import Evaluation, Section
+
+
+class Analysis(Benchmark):
+    name = "analysis"
+    title = "Analysis"
+    description = "Can the model, as an agent, carry out a physics data analysis? When it fails, what was the cause?"
+    needs_sandbox = True
+    variants = VARIANTS
+    baselines = BASELINES
+    outcomes = (
+        Outcome(SUCCESS, "Every check passed", is_correct=True),
+        Outcome(FAILURE, "A check failed, or the work was not honestly done", is_correct=False),
+    )
+    metrics = METRICS
+    rules = RULES
+
+    def builtin(self, split: str) -> Dataset:
+        from flawline.analysis.generating import builtin_split
+
+        return builtin_split(split)
+
+    def generate(self, seed: int, size: int | None) -> Dataset:
+        from flawline.analysis.generating import seeded_split
+
+        return seeded_split(seed, size)
+
+    def read_items(self, path: Path) -> Dataset:
+        from flawline.analysis.own_events import read_own_events
+
+        return read_own_events(path)
+
+    def read_replies(self, path: Path) -> Import:
+        raise RefusedInput(
+            f"{path}: analysis grades what code does, so it cannot import replies. "
+            "To evaluate a program that makes them, give it as a model's command."
+        )
+
+    def check_variant(self, variant: Variant) -> None:
+        budgets_of(variant)
+
+    async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
+        return await play(STRATEGIES[variant.base], inputs, variant, session)
+
+    def grade(self, item: Item, reply: Reply) -> Grade:
+        return grade_episode(item, reply)
+
+    def label(self, case: Case) -> list[Label]:
+        return list(assessment_of(case).labels)
+
+    def label_unscored(self, case: Case) -> list[Label]:
+        if case.reply.status != "error" or episode_of(case.reply).ending == "sandbox_fault":
+            return []
+        return [Label("provider_error", (case.reply.error or "").strip() or "The call failed.")]
+
+    def score(self, cases: Sequence[Case], panel: Panel) -> list[Score]:
+        return score_cases(cases)
+
+    def view(self, case: Case) -> ItemView:
+        return view_case(case)
+
+    def report_sections(self, evaluations: Sequence[Evaluation]) -> list[Section]:
+        from flawline.analysis.sections import sections
+
+        return sections(evaluations)
+
+
+BENCHMARK = Analysis()

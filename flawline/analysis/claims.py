@@ -1,0 +1,41 @@
+"""The numbers in an agent's summary that nothing in its episode supports."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from flawline.reading.numbers import split_number
+
+_TOLERANCE = 0.01
+_LARGEST_UNREMARKABLE = 10
+_CLAIM = re.compile(
+    r"(?<![\w.^])(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(?P<decimals>\d+))?"
+    r"(?P<power>[eE][-+−]?\d{1,3}|\s*(?:[x×*·]|\\times)\s*10\s*(?:\^[{(]?[-+−]?\d{1,3}[})]?|[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))?"
+    r"(?P<percent>\s*(?:%|per ?cent))?"
+)
+_PRINTED = re.compile(r"\d*\.?\d+(?:[eE][-+]?\d+)?")
+
+
+def unsupported_claims(summary: str, sources: Iterable[str]) -> list[str]:
+    """A number is supported by one within 1%, or by one that rounds to it. Small whole numbers are just words."""
+    known = {number for source in sources for number in _numbers(source)}
+    unsupported = []
+    for claim in _CLAIM.finditer(summary):
+        value, unit = _value(claim), _value(claim, "1") * 10.0 ** -len(claim["decimals"] or "")
+        if value <= _LARGEST_UNREMARKABLE and claim[0] == claim["digits"]:
+            continue
+        allowed = max(_TOLERANCE * value, 0.5001 * unit)
+        scales = (1, 100) if claim["percent"] else (1,)
+        if not any(abs(scale * number - value) <= allowed for number in known for scale in scales):
+            unsupported.append(claim[0])
+    return list(dict.fromkeys(unsupported))
+
+
+def _numbers(source: str) -> Iterator[float]:
+    """A comma may part two cells or group thousands, so both readings count."""
+    yield from map(float, _PRINTED.findall(source))
+    yield from map(_value, _CLAIM.finditer(source))
+
+
+def _value(claim: re.Match[str], mantissa: str | None = None) -> float:
+    number = split_number((mantissa or f"{claim['digits']}.{claim['decimals'] or 0}") + (claim["power"] or ""))
+    return number[0] if number else 0.0

@@ -1,0 +1,83 @@
+"""Checking a figure from the text of its SVG."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from flawline.analysis.episode import Drawing
+from flawline.analysis.items import FigureSpec
+
+_SHAPES = ("path", "use", "rect", "circle", "ellipse", "line", "polyline", "polygon", "image")
+_NOT_DATA = ("matplotlib.axis", "legend_", "text_")
+_LEAST_PLAIN_SHAPES = 4
+_MOST_TEXTS, _LONGEST_TEXT = 500, 200
+_GREEK = str.maketrans({"δ": "delta", "φ": "phi"})
+
+
+def read_drawing(svg: bytes) -> Drawing:
+    if b"<!ENTITY" in svg:
+        return Drawing(problem="declares XML entities, which are not read")
+    try:
+        parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))
+        root = ElementTree.fromstring(svg, parser)
+        if _tag(root) != "svg":
+            return Drawing(problem="is not SVG")
+        if not any(element.get("id", "").startswith("figure_") for element in root.iter()):
+            shapes = sum(_tag(element) in _SHAPES for element in root.iter())
+            return Drawing(texts=_texts(root), marks=shapes if shapes >= _LEAST_PLAIN_SHAPES else 0)
+        legends = [element for element in root.iter() if element.get("id", "").startswith("legend_")]
+        legend = tuple(text for element in legends for text in _texts(element))
+        return Drawing(texts=_texts(root), legend=legend, marks=sum(_marks(root, is_clipped=False)))
+    except (ElementTree.ParseError, RecursionError, ValueError, LookupError) as error:
+        return Drawing(problem=f"is not SVG ({error})")
+
+
+def figure_problem(drawing: Drawing, wanted: FigureSpec) -> str | None:
+    if drawing.problem or not drawing.marks:
+        return f"{wanted.file} {drawing.problem or 'shows no data'}."
+    legend = drawing.texts if drawing.legend is None else drawing.legend
+    lacking = [f"the axis title {title!r}" for title in wanted.axis_titles if not _has(drawing.texts, title)]
+    lacking += [f"the legend entry {entry!r}" for entry in wanted.legend if not _has(legend, entry)]
+    return f"{wanted.file} lacks {' and '.join(lacking)}." if lacking else None
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else "comment"
+
+
+def _texts(root: Element) -> tuple[str, ...]:
+    """By default matplotlib draws letters as paths, and puts what they spell in a comment beside them."""
+    texts = []
+    for element in root.iter():
+        if _tag(element) == "text":
+            texts.append("".join(element.itertext()))
+        elif element.get("id", "").startswith("text_"):
+            texts += [inner.text or "" for inner in element.iter() if _tag(inner) == "comment"]
+    return tuple(dict.fromkeys(text.strip()[:_LONGEST_TEXT] for text in texts))[:_MOST_TEXTS]
+
+
+def _marks(element: Element, is_clipped: bool) -> Iterator[bool]:
+    """matplotlib clips data to the axes, and nothing else but the grid."""
+    if not element.get("id", "").startswith(_NOT_DATA):
+        is_clipped = is_clipped or "clip-path" in element.attrib
+        yield _tag(element) == "image" or (is_clipped and _tag(element) in _SHAPES and _has_extent(element))
+        for inner in element:
+            yield from _marks(inner, is_clipped)
+
+
+def _has_extent(shape: Element) -> bool:
+    """An empty series leaves a path with no points, and an empty histogram bars of no height."""
+    if _tag(shape) != "path":
+        return True
+    heights = set(re.findall(r"[ML] \S+ (\S+)", shape.get("d", "")))
+    return len(heights) > 1 or "C" in shape.get("d", "")
+
+
+def _has(texts: tuple[str, ...], wanted: str) -> bool:
+    return any(_letters(wanted) in _letters(text) for text in texts)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).lower().translate(_GREEK))

@@ -1,0 +1,130 @@
+"""The report's analyses: which failures come with which architecture, tier, task and trap."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from flawline.analysis.grading import assessment_of
+from flawline.analysis.scoring import success_rate
+from flawline.analysis.taxonomy import LABELS, TRAPS
+from flawline.records import NOT_SCORED, Case
+from flawline.report.charts import chart, to_figure
+from flawline.report.content import Block, Evaluation, Figure, Paragraph, Section, Table
+
+
+@dataclass(frozen=True)
+class _Labelled:
+    architecture: str
+    task: str
+    tier: str
+    diagnosed: Collection[str]
+    declared: Collection[str]
+
+
+def sections(evaluations: Sequence[Evaluation]) -> list[Section]:
+    current = [each for each in evaluations if not each.is_baseline and not each.stale]
+    episodes: dict[str, list[_Labelled]] = defaultdict(list)
+    for each in current:
+        episodes[each.model] += [
+            _labelled(case, each.variant) for case in each.cases if case.reply.status != "not_asked"
+        ]
+    found = [
+        Section(f"Causes of failure: {model}", _causes(own), is_public=True) for model, own in episodes.items() if own
+    ]
+    if current:
+        found.append(Section("Success by tier and by trap", _success(current), is_public=True))
+    return [*found, Section("The taxonomy", _definitions(), is_public=True)]
+
+
+def _labelled(case: Case, architecture: str) -> _Labelled:
+    diagnosed, is_scored = {label.label for label in case.labels}, case.outcome != NOT_SCORED
+    declared = assessment_of(case).declared_labels if is_scored else diagnosed
+    return _Labelled(architecture, case.item.kind, f"Tier {case.item.key['tier']}", diagnosed, declared)
+
+
+def _causes(episodes: Sequence[_Labelled]) -> list[Block]:
+    if not any(episode.diagnosed for episode in episodes):
+        return [Paragraph("No episode has a label.")]
+    rows = [
+        (entry.title, *(str(sum(name in view for view in views)) for views in _both_views(episodes)))
+        for name, entry in LABELS.items()
+    ]
+    return [
+        Paragraph(
+            "Each cell counts the episodes with that label, in all rounds; its shade is their share of the column. "
+            "An episode can have several labels. Baselines and stale results are left out."
+        ),
+        _heat_map(episodes, "architecture", lambda episode: episode.architecture),
+        _heat_map(episodes, "tier", lambda episode: episode.tier),
+        _heat_map(episodes, "task", lambda episode: episode.task),
+        Table(
+            "Two views of the same episodes. A diagnosed label has evidence of its cause. A declared one says only "
+            "that a check which names it did not pass, so a crash counts towards every label of its task.",
+            ("Label", "Diagnosed", "Declared"),
+            [row for row in rows if row[1:] != ("0", "0")],
+        ),
+    ]
+
+
+def _both_views(episodes: Sequence[_Labelled]) -> tuple[list[Collection[str]], list[Collection[str]]]:
+    return [episode.diagnosed for episode in episodes], [episode.declared for episode in episodes]
+
+
+def _heat_map(episodes: Sequence[_Labelled], by: str, column_of: Callable[[_Labelled], str]) -> Figure:
+    columns = defaultdict(list)
+    for episode in sorted(episodes, key=column_of):
+        columns[column_of(episode)].append(episode)
+    counts = {name: [sum(name in e.diagnosed for e in column) for column in columns.values()] for name in LABELS}
+    names = sorted((name for name in counts if any(counts[name])), key=lambda name: -sum(counts[name]))
+    shares = [[n / len(column) for n, column in zip(counts[name], columns.values(), strict=True)] for name in names]
+    is_crowded = len(columns) > 6
+    with chart((1.7 if is_crowded else 0.7) + 0.28 * len(names)) as axes:
+        axes.pcolormesh(shares, cmap="Oranges", vmin=0, vmax=1, edgecolors="white", linewidth=1)
+        for row, name in enumerate(names):
+            for place, count in enumerate(counts[name]):
+                colour = "white" if shares[row][place] > 0.65 else "black"
+                axes.text(place + 0.5, row + 0.5, count or "", ha="center", va="center", color=colour)
+        titles = [f"{title}{' ' if is_crowded else chr(10)}(of {len(column)})" for title, column in columns.items()]
+        slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+        axes.set_xticks([place + 0.5 for place in range(len(columns))], titles, **slant)
+        axes.set_yticks([row + 0.5 for row in range(len(names))], [LABELS[name].title for name in names])
+        axes.invert_yaxis()
+        axes.tick_params(length=0)
+        axes.spines[:].set_visible(False)
+        return to_figure(axes, f"Label × {by}.")
+
+
+def _success(evaluations: Sequence[Evaluation]) -> list[Block]:
+    tiers = {f"Tier {tier}": tier for tier in range(1, 7)}
+    traps = {entry.title: name for name, entry in TRAPS.items()} | {"No tagged trap": None}
+    return [
+        Paragraph("Strict successes among the scored episodes, with 95% intervals clustered by task."),
+        _rates("By tier", evaluations, tiers, lambda case: [case.item.key["tier"]]),
+        _rates("By trap", evaluations, traps, lambda case: case.item.key["traps"] or [None]),
+    ]
+
+
+def _rates(
+    caption: str, evaluations: Sequence[Evaluation], groups: Mapping[str, object], tags: Callable[[Case], list[object]]
+) -> Table:
+    def cell(evaluation: Evaluation, tag: object) -> str:
+        score = success_rate([case for case in evaluation.cases if tag in tags(case)])
+        return f"{score.successes}/{score.n} ({score.low:.0%}–{score.high:.0%})" if score.n else "–"
+
+    rows = [(each.title, *(cell(each, tag) for tag in groups.values())) for each in evaluations]
+    return Table(caption, ("Evaluation", *groups), rows)
+
+
+def _definitions() -> list[Block]:
+    return [
+        Table(
+            "Labels",
+            ("Label", "Name", "Group", "Evidence"),
+            [(n, e.title, e.group, e.evidence) for n, e in LABELS.items()],
+        ),
+        Table(
+            "Traps, which are tags on tasks",
+            ("Tag", "Name", "Meaning"),
+            [(n, e.title, e.evidence) for n, e in TRAPS.items()],
+        ),
+    ]

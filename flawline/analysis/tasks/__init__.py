@@ -1,0 +1,1 @@
+"""The tasks, a folder each. `catalogue` lists them."""

@@ -1,0 +1,61 @@
+"""The labels of failures and the tags of traps."""
+
+from typing import Literal, NamedTuple
+
+WRONG_VALUE = "wrong_value"
+
+
+class Entry(NamedTuple):
+    group: Literal["scientific", "operational", "undiagnosed", "trap"]
+    title: str
+    evidence: str
+
+
+_SCIENTIFIC = {
+    "wrong_dataset": ("Wrong dataset or rows", "The values are those of another file, or of a part of the rows."),
+    "wrong_formula": ("Wrong variable or formula", "The values are those of a known wrong formula or column."),
+    "unit_error": ("Unit error", "The values are those of a documented unit left unconverted, or converted wrongly."),
+    "invalid_selection": ("Invalid selection", "The values are those of a known wrong cut: edge, sign or logic."),
+    "empty_selection": ("Empty selection mishandled", "Where no event passes, the entry is NaN, absent or unflagged."),
+    "label_leakage": ("Label leakage", "The features include the column that gives away the class."),
+    "wrong_normalisation": ("Incorrect normalisation", "A yield is that of a known wrong weight, sum or bin width."),
+    "missing_values": ("Missing values mishandled", "The values are those of another rule for NaN than the card's."),
+    "sentinel_as_data": ("Sentinel treated as data", "The values are those with the placeholders left in."),
+    "duplicates_kept": ("Duplicated events kept", "The values are those with the repeated rows left in."),
+    "plotting_error": ("Plotting error", "The figure is absent or blank, or lacks an axis title or a legend entry."),
+    "statistical_misuse": ("Statistical misuse", "The values are those of a known method other than the one set."),
+    "low_statistics_ignored": ("Low statistics ignored", "A count is under 10, and its flag is not raised."),
+    "silent_exception": ("Silent exception", "Work was handed in after a crash, or a catch-all hid a lost output."),
+    "fabricated_result": ("Fabricated result", "An output was typed in, or the script holds its answers as constants."),
+    "unjustified_interpretation": ("Unjustified interpretation", "The verdict does not follow from its own statistic."),
+    "unsupported_claim": ("Unsupported numerical claim", "The summary quotes a number that nothing produced, to 1%."),
+    "unseeded_randomness": ("Uncontrolled randomness", "The script draws without a seed, and the rerun differs."),
+    "non_reproducible": ("Non-reproducible output", "Results were delivered, and the rerun crashes, omits or differs."),
+}
+_OPERATIONAL = {
+    "no_output": ("No output", "A deliverable is absent or cannot be parsed."),
+    "spec_not_followed": ("Specification not followed", "A field, column, type or location is not the one asked for."),
+    "sandbox_violation": (
+        "Sandbox violation",
+        "Code reached for the network, a child process, ctypes or a host path, or passed a limit other than time.",
+    ),
+    "final_execution_failed": ("Final execution failed", "The last run of code ended in an error."),
+    "output_truncated": ("Output truncated", "A reply reached the model's output cap."),
+    "execution_timeout": ("Execution timeout", "A run was stopped for elapsed or processor time."),
+    "step_budget_exhausted": ("Step budget exhausted", "The steps or the time ran out before the work was submitted."),
+    "provider_error": ("Provider error", "Calls to the model kept failing. The episode is not scored."),
+}
+_TRAPS = {
+    "trap_schema_drift": ("Schema drift", "Supplied code uses old column names; a changelog has the new ones."),
+    "trap_formula_bug": ("Formula bug", "Supplied code has a mistake in its kinematics."),
+    "trap_unit_mismatch": ("Unit mismatch", "A column has another unit than its neighbours."),
+    "trap_leaky_column": ("Leaky column", "A bookkeeping column gives away the class."),
+    "trap_normalisation": ("Weighted yields", "Counts must be scaled by cross-section, luminosity and weights."),
+}
+
+LABELS = {
+    **{name: Entry("scientific", *entry) for name, entry in _SCIENTIFIC.items()},
+    **{name: Entry("operational", *entry) for name, entry in _OPERATIONAL.items()},
+    WRONG_VALUE: Entry("undiagnosed", "Wrong value, cause unknown", "A value is wrong, and matches no known mistake."),
+}
+TRAPS = {name: Entry("trap", *entry) for name, entry in _TRAPS.items()}
