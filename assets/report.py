@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from assets.audit.reporting import read_audits
 from assets.contrasts import contrast_sections, contrasts_digest
 from assets.drift import drift_sections
 from assets.evaluations import read_splits
@@ -49,7 +50,7 @@ def write_report(project: Project, is_public: bool = False) -> Path:
             is_public, Analyses(version, partial(contrast_sections, project), partial(drift_sections, project))
         )
         with folder.replacing():
-            Site(folder, pages, code_version()).draw(splits, [], now())
+            Site(folder, pages, code_version()).draw(splits, read_audits(project), now())
         write_atomically(cache / "stamp", stamp)
     return path
 
