@@ -152,3 +152,21 @@ def test_agreement_leaves_out_what_the_judges_had_not_settled():
 
 def test_there_is_nothing_to_review_without_judges(workdir):
     assert "No current reply has been judged" in workdir.command("review", status=2).err
+
+
+def test_a_person_turns_the_judges_hit_on_a_paper_into_a_miss(workdir, provider):
+    workdir.configure(provider.model(), provider.model("judge"), '[judges]\npapers = "judge"')
+    workdir.freeze("papers", "smoke")
+    opening = workdir.project.splits.items("papers", "smoke")[0].inputs["paper"].partition("abstract}")[2][:200]
+    verdicts = json.dumps({"verdicts": [{"excerpt": 1, "verdict": "different"}, {"excerpt": 2, "verdict": "same"}]})
+    provider.respond = lambda r: f":error_text: None.\n:error_text: {opening}" if r.model == "m" else verdicts
+    workdir.evaluate("papers", "smoke", "m", limit=1)
+    assert workdir.sql("SELECT outcome FROM results") == [{"outcome": "hit"}]
+
+    workdir.command("review", "papers", "--size", 1)
+    assert rows_of(workdir.folder / "review.csv")[0]["reply"] == "None."
+    fill_in(workdir.folder / "review.csv", ["", "related"])
+    store_sheet(workdir.project, workdir.folder / "review.csv", "A")
+    workdir.evaluate("papers", "smoke", "m", limit=1)
+    assert workdir.sql("SELECT outcome FROM results") == [{"outcome": "miss"}]
+    assert [row["judge"] for row in workdir.sql("FROM judgements ORDER BY role")] == ["judge", "review by A"]
