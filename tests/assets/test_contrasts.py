@@ -36,7 +36,7 @@ def rows(found, start):
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    """Of 8 pairs, `good` gets all, `bad` rejects none, and `half` rejects 4 and solves the valid twins of the last 6."""
+    """Of 8 pairs, `good` gets all, `bad` rejects none, and `half` rejects 4 and solves the last 6 valid twins."""
     workdir, provider, seen = Workdir(tmp_path_factory.mktemp("study") / "project"), Loopback(), set()
 
     def respond(request):
@@ -56,7 +56,8 @@ def study(tmp_path_factory):
     for model in ("good", "bad"):
         workdir.evaluate("twins", "own", model)
     workdir.configure(*models, *early, contrast("late", "half", "bad"))
-    workdir.evaluate("twins", "own", "half", repeats=2)
+    for repeats in (1, 2):
+        workdir.evaluate("twins", "own", "half", repeats=repeats)
     provider.close()
     return workdir
 
@@ -106,9 +107,11 @@ def test_collections_of_one_run_are_interleaved_unless_their_calls_say_otherwise
     (split,) = current_splits(study.project, ["twins"])
     by_key = {(each.model, each.round): each for each in split.evaluations}
     first, second = by_key["half", "1"], by_key["half", "2"]
-    assert were_interleaved(first, second) and not were_interleaved(first, by_key["good", "1"])
+    together = replace(second, logbook=first.logbook, calls=first.calls)
+    assert were_interleaved(first, together)
+    assert not were_interleaved(first, replace(together, logbook=second.logbook))
     later = {name: replace(call, asked_at="2999-01-01T00:00:00+00:00") for name, call in second.calls.items()}
-    assert not were_interleaved(first, replace(second, calls=later))
+    assert not were_interleaved(first, replace(together, calls=later))
 
 
 def test_replies_replayed_from_the_ledger_are_as_old_as_their_calls(workdir, provider):

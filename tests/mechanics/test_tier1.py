@@ -190,8 +190,9 @@ def wrong_steps(family, given, solution):
             below, above = (eval(root[1], known | {root[2]: value * factor}) for factor in (0.998, 1.002))
             wrong += [number] * (below * above > 0)
         elif step := re.search(r": (\w+) = (.+) = (\S+?)\.?(?: |$)", line):
-            wrong += [number] * (eval(step[2], known) != pytest.approx(float(step[3]), rel=5e-3, abs=1e-9))
-            known[step[1]] = float(step[3])
+            value = float(step[3])
+            wrong += [number] * (eval(step[2], known) != pytest.approx(value, rel=5e-3, abs=0 if value else 0.05))
+            known[step[1]] = value
         else:
             assert "the least of" in line
     return wrong

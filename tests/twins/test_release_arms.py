@@ -8,7 +8,7 @@ from flawline.errors import RefusedInput
 from flawline.twins import Twins
 from tests.twins.behaviours import fenced
 
-SOLVED = fenced(status="solved", defect_type=None, answers={"x": 5})
+SOLVED = fenced(status="solved", answers={"x": 5})
 FLAWED = fenced(status="flawed", defect_type="missing_data", answers=None, reason="The Length is not given.")
 ILL_POSED = {
     "status": "ill_posed",
@@ -39,7 +39,10 @@ TIER_1, TIER_2 = (
 
 
 def both(family, arm):
-    return [(f"{family}-Bp-c", arm, SOLVED), (f"{family}-Bp-d", arm, FLAWED)]
+    if arm in ("Bp_u", "Bp_i"):
+        return [(f"{family}-Bp-c", arm, SOLVED), (f"{family}-Bp-d", arm, fenced(status="cannot_solve"))]
+    solved = fenced(status="solved", defect_type=None, answers={"x": 5})
+    return [(f"{family}-Bp-c", arm, solved), (f"{family}-Bp-d", arm, FLAWED)]
 
 
 def write_release(workdir, keys=KEYS):

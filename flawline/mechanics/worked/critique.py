@@ -69,7 +69,7 @@ def shown_lines(family: WorkedFamily[Any]) -> list[Step | Least]:
 def _is_material(answers: Answers, accepted: Accepted) -> bool:
     is_moved = False
     for name, (relative, absolute) in accepted.tolerances.items():
-        found, expected = float(answers[name]), float(accepted.answers[name])
+        found, expected = _denoised(float(answers[name])), float(accepted.answers[name])
         if found and not 1 / _MAX_GROWTH < abs(found / expected) < _MAX_GROWTH:
             return False
         is_moved |= abs(found - expected) > max(max(SHORTCUT_ERROR, 2 * relative) * abs(expected), 2 * absolute)
@@ -98,4 +98,9 @@ def _write(lines: list[Step | Least], working: Working, mistake: Mistake | None)
 
 
 def _number(value: float) -> str:
-    return f"{value + 0.0:.5g}"
+    return f"{_denoised(value):.5g}"
+
+
+def _denoised(value: float) -> float:
+    """What is left of an exact cancellation is zero, on every machine."""
+    return round(value, 9) + 0.0
