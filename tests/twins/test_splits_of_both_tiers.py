@@ -1,9 +1,11 @@
 from collections import Counter
+from functools import cache
 from random import Random
 
 import pytest
 
 from flawline.mechanics.families import TIER_2
+from flawline.mechanics.gates import draw_pair, draw_problem
 from flawline.twins import Twins, generating
 from flawline.twins.problems import tier_of
 from flawline.twins.sketches import sketch
@@ -12,12 +14,13 @@ from flawline.twins.sketches import sketch
 @pytest.fixture
 def quick_tier_2(monkeypatch):
     """Tier 2's gates take most of a split's time, and have their own tests. Here each family is drawn once."""
-    for name in ("draw_problem", "draw_pair"):
+    for draw in (draw_problem, draw_pair):
+        monkeypatch.setattr(generating, draw.__name__, lambda family, _, draw=draw: drawn_once(draw, family))
 
-        def once(family, random, draw=getattr(generating, name), drawn={}):  # noqa: B006
-            return drawn.get(family) or drawn.setdefault(family, draw(family, random))
 
-        monkeypatch.setattr(generating, name, once)
+@cache
+def drawn_once(draw, family):
+    return draw(family, Random(2))
 
 
 def test_the_make_up_of_eval(quick_tier_2):
@@ -48,8 +51,7 @@ def test_any_size_is_met_exactly_and_a_seed_gives_the_same_items(quick_tier_2):
 
 @pytest.mark.parametrize("family", TIER_2, ids=lambda family: family.name)
 def test_a_sketch_shows_the_datum_of_its_own_twin(family):
-    random = Random(2)
-    twins = generating.draw_pair(family, random).twins
+    twins = drawn_once(draw_pair, family).twins
     for own, other in ((twins.valid, twins.flawed), (twins.flawed, twins.valid)):
         svg = sketch(family.name, tuple(own)).svg
         (orange,) = [text for text in svg.split("<text")[1:] if "#d55e00" in text.partition(">")[0]]
