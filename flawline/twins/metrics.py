@@ -1,9 +1,10 @@
 """The metrics of twins. Those without a tier in their name run over the whole split."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from flawline.benchmark import Metric
 from flawline.contrasts import PartMetric, RestrictedMetric
+from flawline.records import Json
 from flawline.twins.problems import TIERS
 
 BY_TIER = (
@@ -89,9 +90,9 @@ def tier_metric(tier: int, name: str) -> str:
 
 def _of_tier(tier: int, metric: Metric) -> Metric:
     named = {"name": tier_metric(tier, metric.name), "title": f"{metric.title}, Tier {tier}", "is_summarised": False}
-    fields = asdict(metric) | named
+    fields: Json = asdict(metric) | named
     if isinstance(metric, RestrictedMetric):
-        return RestrictedMetric(**fields | {"restricts": tier_metric(tier, metric.restricts)})
+        return replace(RestrictedMetric(**fields), restricts=tier_metric(tier, metric.restricts))
     return (PartMetric if metric.name in ("joint", "solve_accuracy", "rejection") else Metric)(**fields)
 
 
