@@ -6,7 +6,9 @@ from typing import Annotated, Self
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from flawline.errors import suggest
+from schemas.contrast_settings import ContrastSettings
 from schemas.nightly_settings import NightlySettings
+from schemas.sandbox_settings import SandboxSettings
 from schemas.section import Dollars, Names, Section
 
 _SET_BY_FLAWLINE = {
@@ -107,6 +109,8 @@ class Config(Section, frozen=True):
     limits: dict[str, LimitSettings] = {}
     variants: dict[str, VariantSettings] = {}
     judges: dict[str, Names] = {}
+    contrasts: dict[str, ContrastSettings] = {}
+    sandbox: SandboxSettings = SandboxSettings()
     nightly: NightlySettings | None = None
 
     @model_validator(mode="after")
