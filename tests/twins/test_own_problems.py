@@ -23,6 +23,7 @@ def read(tmp_path, content, name="problems.csv"):
 def test_a_clean_file(tmp_path):
     valid, flawed = read(tmp_path, CLEAN)
     assert (valid.id, valid.kind, flawed.kind, valid.group) == ("007", "valid_twin", "flawed_twin", flawed.group)
+    assert valid.key.pop("twin")["text"] == "How far back?"
     assert valid.key == {"answers": {"answer": 1250.5}, "tolerances": {"answer": {"relative": 0.05}}}
     assert flawed.inputs["quantities"] == valid.inputs["quantities"] == [{"name": "answer", "unit": "µm"}]
 
