@@ -28,7 +28,7 @@ def papers_of_part(papers: Collection[str], options: Json) -> list[str]:
 
 def _listed(path: Path, papers: Collection[str]) -> dict[str, set[str]]:
     text = read_text(path)
-    listed = parse_json(text, path) if text.lstrip().startswith(("[", "{")) else _words(text, papers)
+    listed = parse_json(text, path) if text.lstrip().startswith(("[", "{", "//")) else _words(text, papers)
     listed = {name.strip().lower(): v for name, v in listed.items()} if isinstance(listed, dict) else {"tune": listed}
     parts = {}
     for part in ("tune", "eval")[: 1 + ("eval" in listed)]:

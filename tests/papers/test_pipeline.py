@@ -45,20 +45,8 @@ def test_from_a_release_to_the_failure_analysis(workdir, provider):
         if request.model == "j"
         else reply(NEIGHBOUR if "openai 0" in request.prompt else ELSEWHERE)
     )
-    frozen = workdir.command(
-        *[
-            "freeze",
-            "papers",
-            "--from",
-            "flaws.zip",
-            "--subset",
-            "openai",
-            "--split",
-            "flaws",
-            "--tune-list",
-            "tune.txt",
-        ]
-    )
+    command = "freeze papers --from flaws.zip --subset openai --split flaws --tune-list tune.txt"
+    frozen = workdir.command(*command.split())
     assert re.findall(r"flaws-(\w+), (\d) items", frozen.out) == [("tune", "2"), ("eval", "4")]
 
     findings = workdir.evaluate("papers", "flaws-tune", "m")

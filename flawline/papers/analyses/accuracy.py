@@ -33,7 +33,9 @@ def by_method(evaluations: Sequence[Evaluation]) -> Section:
             for each in evaluations
             for method in METHODS[: 1 if each.is_baseline else None]
         ]
-        blocks.append(Table(f"{scoring.capitalize()} scoring", ("Run", "Method", *(f"k = {k}" for k in _KS)), rows))
+        blocks.append(
+            Table(f"{scoring.capitalize()} scoring", ("Run", f"Method ({scoring})", *(f"k = {k}" for k in _KS)), rows)
+        )
     return Section("Accuracy by method", blocks, is_public=True)
 
 

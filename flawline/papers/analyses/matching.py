@@ -32,7 +32,7 @@ def agreement(models: Sequence[Evaluation]) -> Section:
             for name, is_hit in (("hit", True), ("miss", False))
         ]
         judge = f"{each.judge}, judging itself" if each.is_self_judged else each.judge
-        blocks.append(Table(f"{name_of(each)}, judged by {judge}", ("", "Judge: hit", "Judge: miss"), rows))
+        blocks.append(Table(f"{name_of(each)}, judged by {judge}", (each.title, "Judge: hit", "Judge: miss"), rows))
         blocks.append(
             Paragraph(f"They agree on {score_cell(score)}. The judge adds {counts[False, True]} to the hits.")
         )
@@ -80,5 +80,5 @@ def thresholds(evaluations: Sequence[Evaluation]) -> Section:
             ]
             rows.append((name_of(each), *cells))
         columns = [f"{threshold}{' (used)' * (threshold == THRESHOLD)}" for threshold in _THRESHOLDS]
-        blocks.append(Table(caption, ("Run", *columns), rows))
+        blocks.append(Table(caption, (f"Run ({caption.lower()})", *columns), rows))
     return Section("Threshold sensitivity", blocks, is_public=True)

@@ -22,7 +22,7 @@ def configuration(models: Sequence[Evaluation]) -> Section:
         media = Counter(case.reply.detail.get("medium") for case in scored(each))
         rows = {
             "Model": model.get("id") or shlex.join(model.get("command", ())) or each.model,
-            "Parameters": _listed(_params(each.settings)) or "none set",
+            "Parameters": _listed(_params(each.settings)) or ("none set" if variant else ""),
             "Strategy": variant.get("base") or f"{each.variant}, collected elsewhere",
             "Settings": _listed(variant.get("settings", {})),
             "Other models": ", ".join(each.settings.get("other_models", ())),
@@ -32,7 +32,7 @@ def configuration(models: Sequence[Evaluation]) -> Section:
             "Similarity threshold": str(THRESHOLD),
             "Judge": (each.judge or "none") + " (judging itself)" * each.is_self_judged,
         }
-        blocks.append(Table(name_of(each), ("Setting", "Value"), [row for row in rows.items() if row[1]]))
+        blocks.append(Table(name_of(each), ("Setting", each.title), [row for row in rows.items() if row[1]]))
         blocks.append(Verbatim("Reproduce", _command(each)))
     return Section("Exact configuration", blocks)
 

@@ -37,7 +37,7 @@ def distribution(models: Sequence[Evaluation]) -> Section:
         ]
         invented = [any(label.label == NOT_IN_PAPER for label in case.labels) for case in cases]
         rows.append(("In any class: some excerpt is not in the paper", rate_cell(invented)))
-        blocks.append(Table(name_of(each), ("Class", "Papers"), rows))
+        blocks.append(Table(name_of(each), (f"Class, for {each.title}", "Papers"), rows))
     return Section("Failure taxonomy", blocks, is_public=True)
 
 
@@ -51,7 +51,13 @@ def examples(evaluation: Evaluation) -> Section:
             continue
         rows = [(case.item.id, _best(case), *map(shorten, side_by_side(case).texts)) for case in cases[:_MOST_LISTED]]
         count = f"the first {_MOST_LISTED} of {len(cases)}" if len(cases) > _MOST_LISTED else len(cases)
-        blocks.append(Table(f"{description} ({count})", ("Item", "Best similarity", "Prediction", "Truth"), rows))
+        blocks.append(
+            Table(
+                f"{description} ({count})",
+                (name.replace("_", " ").capitalize(), "Best similarity", "Prediction", "Truth"),
+                rows,
+            )
+        )
         for case in cases[: _EXAMPLES if name in MISS_CLASSES else 1]:
             blocks += [Paragraph(f"{case.item.id}: {classify(case)[0].evidence}"), side_by_side(case)]
     return Section(f"Predictions and truths: {name_of(evaluation)}", blocks)
