@@ -1,10 +1,12 @@
 """Whether a table still follows from the stored data and the code."""
 
+import sys
 from functools import cache, cached_property
 from pathlib import Path
 
 import flawline
 from flawline.digests import digest, digest_bytes
+from flawline.registry import benchmarks
 from resources.corrections import Corrections
 from resources.project import Project
 from resources.table_store import Entry, TableFile, TableStore
@@ -19,7 +21,17 @@ def code_version() -> str:
     """A hash of the source that builds tables, so that no change to a grader can go unnoticed."""
     root = Path(flawline.__file__).parent.parent
     sources = sorted(path for package in ("flawline", "schemas", "assets") for path in (root / package).rglob("*.py"))
-    return digest([digest_bytes(path.read_bytes()) for path in sources])[:16]
+    return digest([digest_bytes(path.read_bytes()) for path in (*sources, *_added_sources())])[:16]
+
+
+def _added_sources() -> list[Path]:
+    """Those of the packages, or lone modules, that add benchmarks."""
+    sources: list[Path] = []
+    for name in sorted({type(each).__module__.partition(".")[0] for each in benchmarks().values()} - {"flawline"}):
+        module = sys.modules[name]
+        folders = [Path(folder) for folder in getattr(module, "__path__", ())]
+        sources += sorted(path for folder in folders for path in folder.rglob("*.py")) or [Path(str(module.__file__))]
+    return sources
 
 
 def stages_before(stage: str) -> list[str]:

@@ -1,8 +1,12 @@
 import re
+import shutil
+import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 
+from assets.freshness import code_version
 from flawline.registry import benchmarks
 from tests.support.reports import EXAMPLE
 
@@ -17,10 +21,12 @@ def installed(tmp_path, monkeypatch):
     ((group, entries),) = project["entry-points"].items()
     (metadata / "entry_points.txt").write_text("\n".join([f"[{group}]", *map(" = ".join, entries.items())]))
     monkeypatch.syspath_prepend(metadata.parent)
-    monkeypatch.syspath_prepend(EXAMPLE)
-    benchmarks.cache_clear()
-    yield
-    benchmarks.cache_clear()
+    for cached in (benchmarks, code_version):
+        cached.cache_clear()
+    yield Path(shutil.copy(EXAMPLE / "flawline_slips.py", metadata.parent))
+    sys.modules.pop("flawline_slips", None)
+    for cached in (benchmarks, code_version):
+        cached.cache_clear()
 
 
 def checks_each_line(request):
@@ -54,6 +60,14 @@ def test_the_example_gets_every_stage_check_and_page(installed, workdir, provide
     public = workdir.data / "report-public" / "index.html"
     assert workdir.command("report", "--public").out == f"Report: {public}\n"
     assert "**Line:" in workdir.project.report.read_text() and "**Line:" not in public.read_text()
+
+
+def test_editing_an_added_grader_makes_its_scores_stale(installed, workdir):
+    workdir.evaluate("slips", "smoke", "baseline/last-line")
+    assert workdir.score("accuracy", "baseline/last-line")["is_current"]
+    installed.write_text(installed.read_text().replace("re.IGNORECASE", "0"))
+    code_version.cache_clear()
+    assert not workdir.score("accuracy", "baseline/last-line")["is_current"]
 
 
 def test_the_example_is_short():

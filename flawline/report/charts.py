@@ -98,4 +98,4 @@ def outcome_chart(benchmark: Benchmark, evaluations: Sequence[Evaluation]) -> Fi
 def _name_rows(axes: Any, evaluations: Sequence[Evaluation], quantity: str) -> None:
     axes.set_yticks(range(len(evaluations)), row_labels(evaluations))
     axes.set(xlim=(0, 100), ylim=(len(evaluations) - 0.4, -0.6), xlabel=quantity)
-    axes.tick_params(axis="y", length=0)
+    axes.tick_params(axis="y", length=0, pad=7)

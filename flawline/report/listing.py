@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from flawline.digests import digest_bytes
 from flawline.report.addresses import TEXTS
+from flawline.report.wording import spoken
 
 Write = Callable[[str, str | bytes], None]
 """Takes a file's path in the site, and its content."""
@@ -63,7 +64,7 @@ class Listing:
             counts = Counter(value for row in self.rows for value in row.values[name])
             for value in dict.fromkeys([*known, *(value for value, _ in counts.most_common())]):
                 number = str(sum(map(len, self.filters.values())))
-                choice = Choice(value, known.get(value) or value.replace("_", " "), counts[value], number)
+                choice = Choice(value, known.get(value) or spoken(value), counts[value], number)
                 self.filters.setdefault(name, {})[value] = choice
 
     def numbers(self, row: Row) -> str:

@@ -62,4 +62,4 @@ def p_equals(p: float) -> str:
 
 
 def spoken(name: str) -> str:
-    return name.replace("_", " ")
+    return name.replace("_", " ").replace(":", ": ").replace(":  ", ": ")

@@ -3,12 +3,14 @@ import shutil
 from pathlib import Path
 
 import pytest
+from markupsafe import escape
 from playwright.sync_api import expect
 
+from assets.evaluations import read_splits
 from flawline.registry import benchmarks
 from tests.support.arithmetic import solved
 from tests.support.browser import open_page
-from tests.support.reports import draw, report_of, run_of, split_of
+from tests.support.reports import draw, everything_in, report_of, run_of, split_of
 
 pytestmark = pytest.mark.xdist_group("report-browser")
 
@@ -41,7 +43,7 @@ def open_first_failure(page):
 
 
 @pytest.mark.parametrize("name", benchmarks())
-def test_the_leaderboard_leads_to_a_failing_reply(name, workdir, provider, page):
+def test_the_leaderboard_leads_to_a_failing_reply_that_the_public_report_withholds(name, workdir, provider, page):
     provider.respond = lambda request: f":error_text: The moon is made of cheese.\n{solved(-1)}"
     workdir.configure(provider.model())
     workdir.evaluate(name, "smoke", "m", limit=2)
@@ -55,6 +57,10 @@ def test_the_leaderboard_leads_to_a_failing_reply(name, workdir, provider, page)
     for path in index.parent.rglob("*.html"):
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 375, path
+    public = everything_in(report_of(workdir, is_public=True).parent)
+    for case in read_splits(workdir.project)[0].evaluations[0].cases:
+        view = benchmarks()[name].view(case)
+        assert not [text for text in (case.item.id, view.statement[:60], view.key, "cheese") if escape(text) in public]
 
 
 def test_a_small_report_works_when_its_first_page_is_sent_alone(tmp_path, page):

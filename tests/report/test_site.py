@@ -61,7 +61,7 @@ def test_the_leaderboard_marks_what_cannot_be_taken_at_face_value(whole):
         "few partial: 2 of 4 items plain · round 1 100% 34–100% 2/2 100% 34–100% 2/2 100% $0.0200",
         "old plain · round 1 100% stale 51–100% 4/4 100% stale 44–100% 3/3 100% $0.0400",
         "baseline/x not a model plain · round 1 25% 5–70% 1/4 33% 6–79% 1/3 100% $0.0400",
-        "Floor the best baseline on each metric 25%",
+        "Floor the best baseline 25%",
     ]
 
 
