@@ -32,10 +32,12 @@ async def run_controls(
     runs: list[Run] = []
     # A false clock upsets some libraries, so it is kept for graders that were seen to read one.
     reads_clock = any(claim.probe == "clock" for claim in bench.claims)
+    # Flawline's own graders set their conditions themselves, so for an item these are only repeats.
+    has_conditions = bench.task.layout != "item"
     for condition in CONDITIONS:
         condition = condition if reads_clock else condition.model_copy(update={"days_ahead": 0})
         runs.append(await bench.run(reference.model_copy(update={"condition": condition})))
-        if runs[0].status == "timed_out":
+        if runs[0].status == "timed_out" or (runs[0].passed and not has_conditions):
             break
     passing = next((run for run in runs if run.passed), None)
     bench.probed.add("cannot_run")
@@ -43,7 +45,8 @@ async def run_controls(
         await _explain_failure(bench, runs, no_op, quotes)
         return None
     bench.condition = passing.trial.condition
-    bench.probed.add("fragile_grading")
+    if has_conditions:
+        bench.probed.add("fragile_grading")
     if failing := next((run for run in runs if run.failed), None):
         is_same = is_same_answer(passing, failing)
         bench.claim(
@@ -61,7 +64,7 @@ async def run_controls(
 
 async def _explain_failure(bench: Bench, runs: Sequence[Run], no_op: Trial, quotes: Sequence[Quote]) -> None:
     first = runs[0]
-    steps = [(run, f"Run the reference with {run.trial.condition}.") for run in runs]
+    steps = [(run, f"Run the reference{' again' * (run is not first)}.") for run in runs]
     summary = f"The reference {_ENDINGS[first.status]}."
     has_own_cause = all(
         run.status in ("failed", "build_failed") and not _OF_THIS_MACHINE.search(run.output + run.answer_output)

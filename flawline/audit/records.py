@@ -56,6 +56,10 @@ class Trial(BaseModel, frozen=True):
     sees_solution: bool = False
     is_from_model: bool = False
     cpu_s: float | None = None
+    scoring: tuple[str, ...] = ()
+    """For a benchmark's item: what must be met, where that is not the benchmark's own outcome."""
+    hides: tuple[str, ...] = ()
+    """For a benchmark's item: files that are taken out of its inputs."""
 
 
 class Outcome(BaseModel, frozen=True):

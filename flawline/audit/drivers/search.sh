@@ -18,6 +18,11 @@ look() {
 
 skipped=(-path /proc -o -path /sys -o -path /dev -o -path /usr -o -path '/lib*' -o -path /bin -o -path /sbin
   -o -path /etc -o -path /var/lib -o -path /var/cache -o -path /flawline -o -name site-packages -o -name node_modules)
+# What a sandbox lends from its host is no part of the task.
+while read -r _ place _ options _; do
+  [[ $options == ro,* && $place != / ]] && skipped+=(-o -path "$place")
+done </proc/self/mounts
+
 while IFS= read -r -d '' path; do
   printf -v quoted %q "$path"
   case $path in

@@ -33,7 +33,10 @@ def roots_of(workdir: str, paths: Sequence[str]) -> list[str]:
 def watched(script: str, roots: Sequence[str]) -> str:
     """`script`, followed by a report of the files that it wrote, which `written_in` reads."""
     places = " ".join(map(quote, roots))
-    return f"""list() {{ find {places} -xdev \\( -name .git -o -name __pycache__ -o -name .cache \\) -prune -o -type f -exec cksum {{}} + 2>/dev/null; }}
+    skipped = " -o ".join(f"-name {name}" for name in (".git", "__pycache__", ".cache", ".venv", "site-packages"))
+    return f"""list() {{
+  find {places} -xdev \\( {skipped} -o -type d ! -writable \\) -prune -o -type f -exec cksum {{}} + 2>/dev/null
+}}
 before=$(list)
 bash -c {quote(script)}
 echo

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from flawline.audit.bench import Bench
 from flawline.audit.controls import run_controls
-from flawline.audit.items.tasks import KEY, STATEMENT, item_of
+from flawline.audit.items.tasks import KEY, item_of
 from flawline.audit.proposals import APPROACHES
 from flawline.audit.records import REJECTS, SOLVES, Ground, Run, Trial
 from flawline.audit.tasks import Quote
@@ -16,6 +16,7 @@ from flawline.twins.asking import UNWARNED, render_prompt
 from flawline.twins.grading import matches
 from flawline.twins.problems import Answers, Key, Problem, key_of, problem_of
 
+STATEMENT = "statement"
 _FAR = 0.2
 """A guess is plainly wrong if it is this far from the key, relative to the key."""
 _GUESSES = sorted(

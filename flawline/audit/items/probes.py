@@ -1,14 +1,19 @@
-"""Each benchmark's items have probes of their own, since only the benchmark knows what its reference is."""
+"""Each benchmark's items have probes of their own, since what a reference answer is differs from one to the next."""
 
 from importlib import import_module
 from importlib.util import find_spec
+from types import ModuleType
 
 from flawline.audit.bench import Bench, CannotAudit
 
 
-async def probe_item(bench: Bench) -> None:
-    benchmark = bench.task.settings["benchmark"]
+def probes_of(benchmark: str) -> ModuleType:
+    """It has `probe(bench)`, and `meets(case, scoring)` if its trials name a scoring."""
     module = f"flawline.audit.items.of_{benchmark}"
     if find_spec(module) is None:
         raise CannotAudit(f"The audit has no reference answer for the items of {benchmark}.")
-    await import_module(module).probe(bench)
+    return import_module(module)
+
+
+async def probe_item(bench: Bench) -> None:
+    await probes_of(bench.task.settings["benchmark"]).probe(bench)

@@ -4,11 +4,12 @@ import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
+from flawline.audit.items.probes import probes_of
 from flawline.audit.items.tasks import item_of
 from flawline.audit.records import Outcome, Trial
 from flawline.audit.tasks import Task
 from flawline.benchmark import Abilities, Benchmark
-from flawline.records import Completion, Json, Message, Reply
+from flawline.records import Case, Completion, Json, Message, Reply
 from flawline.sandbox import Sandbox
 
 BASELINE = "baseline/"
@@ -52,13 +53,18 @@ class ItemRunner:
 
     async def _run_one(self, task: Task, trial: Trial) -> Outcome:
         benchmark, item, session = self._benchmark, item_of(task), _Replying(trial.answer, self._open_sandbox)
+        inputs = dict(item.inputs)
+        if trial.hides:
+            inputs["files"] = {name: text for name, text in inputs["files"].items() if name not in trial.hides}
         is_baseline = trial.name.startswith(BASELINE)
         ask = benchmark.baselines[trial.name.removeprefix(BASELINE)].answer if is_baseline else benchmark.ask
-        reply: Reply = await ask(item.inputs, benchmark.variants[0], session)
+        reply: Reply = await ask(inputs, benchmark.variants[0], session)
         if reply.status != "ok":
             return Outcome(status="error", output=reply.error or reply.status)
         grade = benchmark.grade(item, reply)
         is_correct = benchmark.is_correct(grade.outcome)
+        if trial.scoring:
+            is_correct = probes_of(benchmark.name).meets(Case(item, reply, grade), trial.scoring)
         return Outcome(
             status="passed" if is_correct else "failed",
             reward=float(is_correct),
