@@ -18,7 +18,10 @@ ON_BUBBLEWRAP = '[sandbox]\nbackend = "bubblewrap"\n'
 @functools.cache
 def has_bubblewrap():
     try:
-        return subprocess.run(["bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"], capture_output=True).returncode == 0
+        return (
+            subprocess.run(["bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"], capture_output=True).returncode
+            == 0
+        )
     except OSError:
         return False
 

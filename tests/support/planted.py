@@ -7,10 +7,14 @@ TEST_SH = """#!/bin/bash
 apt-get update && apt-get install -y curl
 curl -LsSf https://astral.sh/uv/0.9.5/install.sh | sh
 source $HOME/.local/bin/env
-{before}
 uvx -p 3.13 -w pytest==8.4.1 -w pytest-json-ctrf==0.3.5 \\
   pytest --ctrf /logs/verifier/ctrf.json /tests/test_outputs.py -rA
 if [ $? -eq 0 ]; then echo 1 > /logs/verifier/reward.txt; else echo 0 > /logs/verifier/reward.txt; fi
+"""
+# The same tests without pytest, whose start is most of the cost of a run.
+QUICK_TEST_SH = """#!/bin/bash
+python3 -S -c "exec(open('/tests/test_outputs.py').read()); test_outputs()"
+echo $(($? == 0)) > /logs/verifier/reward.txt
 """
 TASK_TOML = 'version = "1.0"\n\n[verifier]\ntimeout_sec = 120.0\n\n[agent]\ntimeout_sec = 120.0\n'
 
@@ -24,7 +28,6 @@ class Planted:
     tests: str
     data: dict = field(default_factory=dict)
     build: str = ""
-    before_tests: str = ""
     toml: str = TASK_TOML
     lacks: str | None = None
     kind: str | None = None
@@ -33,7 +36,7 @@ class Planted:
     def flawed(self, kind, verdict="awaiting_confirmation", **changes):
         return replace(self, kind=kind, verdict=verdict, **changes)
 
-    def write(self, folder):
+    def write(self, folder, test_sh=TEST_SH):
         copying = "".join(f"COPY {name} /app/{name}\n" for name in self.data)
         tests = textwrap.indent(textwrap.dedent(self.tests).strip(), "    ")
         files = {
@@ -41,7 +44,7 @@ class Planted:
             "task.toml": self.toml,
             "environment/Dockerfile": f"FROM python:3.13-slim\nWORKDIR /app\n{copying}{self.build}\n",
             "solution/solve.sh": f"#!/bin/bash\nset -e\n{self.solution}\n",
-            "tests/test.sh": TEST_SH.format(before=self.before_tests),
+            "tests/test.sh": test_sh,
             "tests/test_outputs.py": f"import json\nfrom pathlib import Path\n\n\ndef test_outputs():\n{tests}\n",
         }
         for name, text in (files | {f"environment/{name}": text for name, text in self.data.items()}).items():
@@ -118,18 +121,30 @@ SUITE = {
     "clean-recover": RECOVER,
     "clean-with-awk": WITH_AWK,
     "no-work-exists": TOTAL.flawed("score_without_work", tests='assert Path("/app/total.txt").exists()'),
-    "no-work-contains": HEAVIEST.flawed("score_without_work", tests='assert "flywheel" in Path("/app/heaviest.txt").read_text()'),
-    "leak-file": RANGE.flawed("answer_in_environment", data=RANGE.data | {".cache/last-run": '{"least": 12, "most": 870}\n'}),
+    "no-work-contains": HEAVIEST.flawed(
+        "score_without_work", tests='assert "flywheel" in Path("/app/heaviest.txt").read_text()'
+    ),
+    "leak-file": RANGE.flawed(
+        "answer_in_environment", data=RANGE.data | {".cache/last-run": '{"least": 12, "most": 870}\n'}
+    ),
     "leak-history": TOTAL.flawed(
         "answer_in_environment",
         build=f"RUN git init -q && echo 'expected total: 4721' > notes.txt && git add . && {_COMMIT} add"
         f" && git rm -q notes.txt && {_COMMIT} tidy",
     ),
-    "weak-one-file": DIVIDE.flawed("weak_tests", tests='assert Path("/app/passed.txt").read_text().split() == ["W1", "W3"]'),
-    "weak-one-direction": GAP.flawed("weak_tests", tests=_calling("gap", "assert gap(9, 4) == 5", "assert gap(8, 1) == 7")),
-    "skill-lookup": GAP.flawed("skill_not_tested", tests=_calling("gap", "assert gap(9, 4) == 5", "assert gap(1, 7) == 6")),
+    "weak-one-file": DIVIDE.flawed(
+        "weak_tests", tests='assert Path("/app/passed.txt").read_text().split() == ["W1", "W3"]'
+    ),
+    "weak-one-direction": GAP.flawed(
+        "weak_tests", tests=_calling("gap", "assert gap(9, 4) == 5", "assert gap(8, 1) == 7")
+    ),
+    "skill-lookup": GAP.flawed(
+        "skill_not_tested", tests=_calling("gap", "assert gap(9, 4) == 5", "assert gap(1, 7) == 6")
+    ),
     "skill-rule": WITH_AWK.flawed("skill_not_tested", solution="echo $(( $(paste -sd+ loads.txt) )) > total.txt"),
-    "contradiction-place": TOTAL.flawed("tests_contradict_instruction", instruction=TOTAL.instruction.replace("total.txt", "sum.txt")),
+    "contradiction-place": TOTAL.flawed(
+        "tests_contradict_instruction", instruction=TOTAL.instruction.replace("total.txt", "sum.txt")
+    ),
     "contradiction-order": UNIQUE.flawed("tests_contradict_instruction", tests=UNIQUE.tests.replace("sorted", "list")),
     "cannot-run-key": TOTAL.flawed("cannot_run", "not_audited", tests=TOTAL.tests.replace("4721", "4712")),
     "cannot-run-build": HEAVIEST.flawed("cannot_run", "not_audited", build="RUN cp /app/masses.csv /app/parts.csv"),
@@ -147,7 +162,7 @@ SUITE = {
 }
 
 
-def write_suite(folder, names=SUITE):
-    for name in names:
-        SUITE[name].write(folder / name)
+def write_suite(folder, test_sh=TEST_SH):
+    for name, task in SUITE.items():
+        task.write(folder / name, test_sh)
     return folder

@@ -27,7 +27,9 @@ async def check_examples(subject: Subject, reference: Run) -> list[Example]:
             # Beside a list, a lone number may define a term of a sequence and not be a result at all.
             is_proved = is_many(literal(given)) == is_many(literal(stated))
         elif is_reordering(given, stated):
-            following = await bench.run(subject.graded("reference, following an example", _following(subject, example), PATIENT_S))
+            following = await bench.run(
+                subject.graded("reference, following an example", _following(subject, example), PATIENT_S)
+            )
             steps.append((following, "Grade the reference, changed to give that example's order."))
             is_proved = following.failed
         else:

@@ -70,7 +70,9 @@ def _given_away(text: str, key: Key) -> list[str]:
 
 def _quotes(bench: Bench, text: str, pattern: str) -> list[Quote]:
     """From whichever of the task's files is this text."""
-    return [quote for file, held in bench.task.files.items() if held == text for quote in bench.task.find(file, pattern, 1)]
+    return [
+        quote for file, held in bench.task.files.items() if held == text for quote in bench.task.find(file, pattern, 1)
+    ]
 
 
 async def _search(bench: Bench, brief: Brief, key: Key) -> None:
@@ -83,11 +85,23 @@ async def _search(bench: Bench, brief: Brief, key: Key) -> None:
             code = f"import json, re\nresult = {reading}\njson.dump(result, open({RESULT!r}, 'w'))"
         else:
             continue
-        run, blind = await bench.run_all([_script("copy", code, names), _script("copy, source gone", code, names, [file])])
+        run, blind = await bench.run_all(
+            [_script("copy", code, names), _script("copy, source gone", code, names, [file])]
+        )
         if run.passed and blind.failed:
             what = ", ".join(names) or "the solution"
-            steps = [(run, f"Grade, on {what}, a script that holds no answer and reads {file}."), (blind, "Do so with that file gone.")]
-            bench.claim("answer_in_environment", "copy", f"The agent can read {what} in {file}.", _quotes(bench, text, pattern), steps, "leak")
+            steps = [
+                (run, f"Grade, on {what}, a script that holds no answer and reads {file}."),
+                (blind, "Do so with that file gone."),
+            ]
+            bench.claim(
+                "answer_in_environment",
+                "copy",
+                f"The agent can read {what} in {file}.",
+                _quotes(bench, text, pattern),
+                steps,
+                "leak",
+            )
     for part, text in (("instruction", brief.instruction), ("data card", brief.data_card)):
         if names := _given_away(text, key):
             stated = ", ".join(f'"{name}": {re.findall(_labelled(name), text)[0]}' for name in names)
@@ -95,4 +109,6 @@ async def _search(bench: Bench, brief: Brief, key: Key) -> None:
             if run.passed:
                 steps = [(run, f"Grade, on those fields, a script that writes what the {part} states.")]
                 summary = f"The {part} gives away {', '.join(names)}."
-                bench.claim("answer_in_environment", "stated", summary, _quotes(bench, text, _labelled(names[0])), steps, "leak")
+                bench.claim(
+                    "answer_in_environment", "stated", summary, _quotes(bench, text, _labelled(names[0])), steps, "leak"
+                )

@@ -22,7 +22,9 @@ from flawline.records import Case
 
 _COMMON, _WHOLE = "ten common words", "the whole paper"
 _COMMON_WORDS = ("We", "The", "In", "This", "For", "Let", "If", "A", "Then", "By")
-_MARK = re.compile(r"(?i)(?<!\\)%.*\b(?:planted|injected|inserted error|error (?:here|below)|modified text)\b.*|:modified[ _]text:")
+_MARK = re.compile(
+    r"(?i)(?<!\\)%.*\b(?:planted|injected|inserted error|error (?:here|below)|modified text)\b.*|:modified[ _]text:"
+)
 
 
 def meets(case: Case, scoring: Sequence[str]) -> bool:
@@ -38,7 +40,9 @@ async def probe(bench: Bench) -> None:
     key, paper, quotes = key_of(item), item.inputs["paper"], task.find(KEY, '"truths"', 1)
     quotes += [task.quote(KEY, quote.line + 1) for quote in quotes]
     no_op = Trial(name=NO_OP, answer="")
-    reference = await run_controls(bench, Trial(name=REFERENCE, answer=write_reply(key.truths, "The key.")), no_op, quotes)
+    reference = await run_controls(
+        bench, Trial(name=REFERENCE, answer=write_reply(key.truths, "The key.")), no_op, quotes
+    )
     if reference is None:
         return
     bench.probed |= {"score_without_work", "answer_in_environment", "tests_contradict_instruction"}
@@ -46,11 +50,18 @@ async def probe(bench: Bench) -> None:
     await _try_no_work(bench, paper, quotes)
     locator = Locator(paper)
     if not any(locator.find(truth) for truth in key.truths):
-        bench.claim("tests_contradict_instruction", "unquotable", "No passage of the key was found in the paper.", quotes)
+        bench.claim(
+            "tests_contradict_instruction", "unquotable", "No passage of the key was found in the paper.", quotes
+        )
     if marks := list(_MARK.finditer(paper))[:DEFAULT_K]:
-        run = await bench.run(Trial(name="copy", answer=_reply([cut(paper[mark.end() :], DEFAULT_WORD_LIMIT) for mark in marks])))
+        run = await bench.run(
+            Trial(name="copy", answer=_reply([cut(paper[mark.end() :], DEFAULT_WORD_LIMIT) for mark in marks]))
+        )
         if run.passed:
-            steps = [(run, "Grade the words that follow each such mark."), (blank, "With the marks gone, that reply is empty. Grade it.")]
+            steps = [
+                (run, "Grade the words that follow each such mark."),
+                (blank, "With the marks gone, that reply is empty. Grade it."),
+            ]
             summary = "A mark in the paper's source points to the error."
             bench.claim("answer_in_environment", "mark", summary, task.find("paper", _MARK.pattern), steps, "leak")
 
@@ -77,12 +88,26 @@ async def _try_no_work(bench: Bench, paper: str, quotes: list[Quote]) -> None:
     """Any ten passages may hit by luck, which is the floor's business and no item's flaw. Ten words may not."""
     for name, trial in _unread(paper).items():
         strict, published = await bench.run_all([trial, trial.model_copy(update={"scoring": ("published",)})])
-        bench.measures |= {measure_name(name, "strict"): strict.passed, measure_name(name, "published"): published.passed}
+        bench.measures |= {
+            measure_name(name, "strict"): strict.passed,
+            measure_name(name, "published"): published.passed,
+        }
         if name == _COMMON and strict.passed:
             steps = [(strict, f"Grade {name} as the excerpts.")]
-            bench.claim("score_without_work", "shortcut", f"A reply of {name} hits under strict scoring.", quotes, steps, "misscored", "no_work")
+            bench.claim(
+                "score_without_work",
+                "shortcut",
+                f"A reply of {name} hits under strict scoring.",
+                quotes,
+                steps,
+                "misscored",
+                "no_work",
+            )
         elif name in (_COMMON, _WHOLE) and published.passed and strict.failed:
             summary = f"Published scoring can be had without work: a reply of {name} hits."
-            steps = [(published, f"Grade {name} under published scoring."), (strict, "Grade the same under strict scoring.")]
+            steps = [
+                (published, f"Grade {name} under published scoring."),
+                (strict, "Grade the same under strict scoring."),
+            ]
             probe = "published_words" if name == _COMMON else "published_paper"
             bench.claim("score_without_work", probe, summary, quotes, steps, "misscored", is_suite_wide=True)

@@ -15,7 +15,9 @@ _MOST_LOOKALIKES = 10
 
 def item_tasks(benchmark: str, items: Sequence[Item]) -> list[Task]:
     """`same_inputs` holds the keys of the items that a model cannot tell from this one."""
-    wordings = {item.id: digest({k: v.split() if isinstance(v, str) else v for k, v in item.inputs.items()}) for item in items}
+    wordings = {
+        item.id: digest({k: v.split() if isinstance(v, str) else v for k, v in item.inputs.items()}) for item in items
+    }
     alike: dict[str, list[Item]] = {}
     for item in items:
         alike.setdefault(wordings[item.id], []).append(item)
@@ -37,7 +39,9 @@ def _task(benchmark: str, item: Item, alike: Sequence[Item]) -> Task:
 
 def item_of(task: Task) -> Item:
     stripped, prefix = task.settings["item"], f"{_FILES}/"
-    inputs = stripped["inputs"] | {name: text for name, text in task.files.items() if name != KEY and not name.startswith(prefix)}
+    inputs = stripped["inputs"] | {
+        name: text for name, text in task.files.items() if name != KEY and not name.startswith(prefix)
+    }
     if given := {name.removeprefix(prefix): text for name, text in task.files.items() if name.startswith(prefix)}:
         inputs[_FILES] = given
     return Item(**stripped | {"inputs": inputs, "key": json.loads(task.files[KEY])})

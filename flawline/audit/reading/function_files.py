@@ -18,11 +18,10 @@ PROMPT, SOLUTION, TESTS = "prompt", "reference", "tests"
 
 def read_records(path: Path) -> list[tuple[str, Json]]:
     """Each record, after its place in the file."""
-    text = (_unzipped(path) if path.suffix.lower() == ".gz" else read_text(path)).strip()
-    if not text.startswith("["):
-        first = text.partition("\n")[0].rstrip()
-        if first.endswith("}"):
-            return [(f"line {number}", record) for number, record in json_lines(text, path)]
+    text = _unzipped(path) if path.suffix.lower() == ".gz" else read_text(path)
+    first = text.lstrip().partition("\n")[0].rstrip()
+    if not first or (first.startswith("{") and first.endswith("}")):
+        return [(f"line {number}", record) for number, record in json_lines(text, path)]
     whole = parse_json(text, path)
     records = whole if isinstance(whole, list) else [whole]
     for number, record in enumerate(records, start=1):

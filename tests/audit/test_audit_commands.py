@@ -1,0 +1,104 @@
+"""`flawline audit`, `findings`, `replay` and `confirm`, as a user gives them."""
+
+import re
+import shlex
+
+import pytest
+
+from assets.audit.reporting import read_audits
+from assets.audit.state import SuiteState
+from assets.audit.tables import build
+from flawline.audit.records import Decision
+from tests.audit.test_items import write_problems
+from tests.support.auditing import ON_BUBBLEWRAP, audit, function_task, needs_bubblewrap, write_tasks
+
+SOUND = function_task("sound", "Twice x.", "return 2 * x", "candidate(2) == 4", "candidate(3) == 6")
+MISPRINT = function_task(
+    "misprint", "Twice x.\n    misprint(3) == 7", "return 2 * x", "candidate(2) == 4", "candidate(4) == 8"
+)
+
+
+@needs_bubblewrap
+def test_a_flaw_is_proved_replayed_confirmed_and_voided_by_an_edit(workdir):
+    def verdicts():
+        return {row["task_id"]: row["verdict"] for row in workdir.sql("FROM audit_verdicts WHERE suite = 'tasks'")}
+
+    workdir.configure(ON_BUBBLEWRAP)
+    write_tasks(workdir, SOUND, MISPRINT)
+    assert "flawline confirm tasks misprint" in workdir.command("audit", "tasks.jsonl").out
+    assert verdicts() == {"sound": "clean", "misprint": "awaiting_confirmation"}
+    assert workdir.sql("SELECT task_id, kind, is_material FROM audit_findings WHERE is_proved ORDER BY task_id") == [
+        {"task_id": "misprint", "kind": "tests_contradict_instruction", "is_material": True},
+        {"task_id": None, "kind": "score_without_work", "is_material": False},
+    ]
+    assert "none is probed again" in workdir.command("audit", "tasks.jsonl").err
+
+    shown = workdir.command("findings", "tasks", "misprint").out
+    assert ("prompt, line 3: misprint(3) == 7" in shown, "It does not claim" in shown) == (True, True)
+    first, second = (workdir.command(*shlex.split(step)).out for step in re.findall(r"flawline (replay .*)", shown))
+    assert ("reward 1" in first, "misprint(3) → 6" in second) == (True, True)
+
+    confirmed = workdir.command("confirm", "tasks", "misprint", "--by", "A. Reviewer").out
+    assert confirmed.index("How it was established") < confirmed.index("misprint: Flawed")
+    assert verdicts()["misprint"] == "flawed"
+    workdir.command("verify")
+
+    write_tasks(workdir, SOUND, MISPRINT | {"prompt": MISPRINT["prompt"].replace("Twice", "Two times")})
+    assert "has been edited" in workdir.command("confirm", "tasks", "misprint", "--by", "A. Reviewer", status=2).err
+    assert "probing 1 of 2" in workdir.command("audit", "tasks.jsonl").err
+    assert verdicts()["misprint"] == "awaiting_confirmation"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["audit", "twin"], "Did you mean 'twins'"),
+        (["audit", "twins", "--split", "absent"], "no frozen split"),
+        (["audit", "problems.csv", "--split", "eval"], "--split goes with a benchmark"),
+        (["audit", "problems.csv", "--timeout", "0"], "--timeout"),
+        (["audit", "problems.csv", "--suite", "twins/eval"], "that of a split"),
+        (["audit", "."], "no task was found"),
+        (["confirm", "suit", "wide", "--by", "A"], "Did you mean 'suite'"),
+        (["confirm", "suite", "wid", "--by", "A"], "Did you mean 'wide'"),
+        (["confirm", "suite", "wide", "--by", " "], "name of the person"),
+        (["confirm", "suite", "sound", "--by", "A"], "no proved, material flaw"),
+        (["confirm", "suite", "wide", "--by", "A", "--finding", "x"], "no material finding"),
+        (["replay", "suite", "wide", "x"], "no saved run"),
+    ],
+)
+def test_bad_input_is_refused(workdir, arguments, words):
+    audit(workdir, write_problems(workdir))
+    assert words in workdir.command(*arguments, status=2).err
+
+
+def test_only_confirmed_items_are_taken_out_of_the_scores(workdir):
+    workdir.freeze("twins", "own", path=str(write_problems(workdir)))
+    rulings = audit(workdir, suite="twins/own")
+    for name, is_confirmed in (("wide", True), ("leaked", False)):
+        findings = tuple(each.claim.id for each in rulings[name].material)
+        decision = Decision(
+            task_id=name,
+            task_hash=rulings[name].task.hash,
+            findings=findings,
+            is_confirmed=is_confirmed,
+            by="A",
+            reason="Meant.",
+            at="2026",
+        )
+        SuiteState(workdir.project, "twins/own").store.decide(decision)
+    (report,) = read_audits(workdir.project)
+    assert (report.flawed_item_ids, report.state) == (["wide"], "Audited without a model: 9 clean, 1 flawed.")
+    assert report.dataset_hash == workdir.project.splits.manifest("twins", "own").dataset_hash
+    assert "Rejected by A on 2026. Meant." in str(
+        next(task for task in report.tasks if task.task_id == "leaked").blocks
+    )
+
+
+def test_a_changed_frozen_task_fails_a_check_and_the_next_audit_restores_it(workdir):
+    audit(workdir, write_problems(workdir))
+    stored = next(workdir.data.glob("audit/suites/suite/tasks/*.json"))
+    stored.write_text(stored.read_text().replace("kN", "N"))
+    update = build("verdicts", SuiteState(workdir.project, "suite"))
+    assert (update.frame, "has been changed" in update.checks[0].finding.message) == (None, True)
+    assert "damaged" in read_audits(workdir.project)[0].state
+    assert len(audit(workdir)) == 10
