@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from resources.declarations import FILE_NAME as DECLARATIONS
-
 from assets.freshness import STAGE_NAMES, PartitionState
 from assets.warehouse import all_partitions
 from flawline import __version__
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import find_benchmark
 from resources.corrections import Corrections
+from resources.declarations import FILE_NAME as DECLARATIONS
 from resources.files import aside, move_into_place, path_of
 from resources.ledger import Ledger
 from resources.project import DATA_FOLDER, Project

@@ -96,9 +96,7 @@ def _sections(state: SuiteState, rulings: Sequence[Ruling]) -> list[Section]:
     backends = sorted({probing.backend for ruling in rulings for probing in ruling.probings})
     coverage: list[Block] = [
         Table("Tasks by kind of flaw", ("Kind", "Probed", "Proved and material", "Flagged"), rows),
-        Paragraph(
-            f"Run on: {', '.join(backends) or 'nothing'}. A proved flaw makes a task flawed only once a named person confirms it."
-        ),
+        Paragraph(f"Run on: {', '.join(backends) or 'nothing'}. Only a named person's word makes a task flawed."),
     ]
     sections = [Section("What was probed", coverage, is_public=True)]
     if table := floor_table(rulings):

@@ -108,11 +108,7 @@ def _summarise(state: SuiteState) -> bool:
     if flags := sum(not finding.is_material for each in rulings for finding in each.own_findings):
         print(f"Flags, which decide no verdict: {flags}. They are in the report, and in the table audit_findings.")
     if pending := next((each for each in rulings if each.verdict == "awaiting_confirmation"), None):
-        print(
-            plain(
-                f"To read the evidence and decide: flawline confirm {shlex.join([state.suite, pending.task.id])} --by NAME"
-            )
-        )
+        print(plain(f"To read and decide: flawline confirm {shlex.join([state.suite, pending.task.id])} --by NAME"))
     gaps = [each.probings[-1].gap for each in rulings if each.probings and each.probings[-1].gap]
     if gaps:
         say(f"Tasks not fully probed: {len(gaps)}. Repeat the command to try them again. {gaps[0]}")

@@ -4,12 +4,11 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
-
 from assets.comparing import compare_named
 from flawline.comparison.choosing import Match, Selection
 from flawline.comparison.comparing import Comparison, Difference
 from flawline.comparison.paired import POWER
+from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
 from flawline.records import Json
 from flawline.report.wording import counted, p_equals, points
 from pipelines.terminal import plain, print_table, say

@@ -110,9 +110,7 @@ def replay_runs(suite: str, task_id: str, run_id: str | None, timeout_s: float) 
             agrees = (again.status, again.reward) == (saved.status, saved.reward) and all(
                 old == new for old, new in values
             )
-            print(
-                f"{'The same as' if agrees else 'NOT the same as'} the saved run ({saved.status}, on {saved.backend}).\n"
-            )
+            print(f"{'The' if agrees else 'NOT the'} same as the saved run ({saved.status}, on {saved.backend}).\n")
             is_same &= agrees
     except (SandboxFault, CannotAudit) as error:
         raise RefusedInput(f"{task_id} cannot be replayed here. {error}") from error

@@ -138,7 +138,8 @@ class Engine:
         options = [part for name, value in variables.items() for part in ("--env", f"{name}={value}")]
         options += ["--workdir", task.settings["workdir"]] if task.settings.get("workdir") else []
         command = (
-            'export PATH="/flawline/bin:$PATH" PYTHONPATH="/flawline/site${PYTHONPATH:+:$PYTHONPATH}"; ulimit -f 1048576; '
+            'export PATH="/flawline/bin:$PATH" PYTHONPATH="/flawline/site${PYTHONPATH:+:$PYTHONPATH}"; '
+            "ulimit -f 1048576; "
             f"bash {shlex.quote(path)} >/logs/agent/.{who} 2>&1; tail -c {kept_bytes} /logs/agent/.{who}"
         )
         timeout_s = min(task.settings[f"{who}_timeout_s"], self._timeout_s)

@@ -116,7 +116,8 @@ def test_a_models_near_miss_is_proved_wrong_only_with_solutions_that_agree(workd
     half = replace(RANGE, tests='assert json.loads(Path("/app/range.json").read_text())["least"] == 12')
     other = "cd /app\n"
     solutions = in_turn(RANGE.solution, other + RANGE.solution, language="bash")
-    near_miss = f"```bash\n# Breaks: the extremes of\n{RANGE.solution.replace('sort -n strains.txt | tail', 'cat strains.txt | tail')}\n```"
+    last_for_most = RANGE.solution.replace("sort -n strains.txt | tail", "cat strains.txt | tail")
+    near_miss = f"```bash\n# Breaks: the extremes of\n{last_for_most}\n```"
 
     def respond(request):
         assert "read_text" not in request.prompt or "grader" in request.prompt

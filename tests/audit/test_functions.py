@@ -5,8 +5,16 @@ import json
 
 import pytest
 
-from tests.support.auditing import ON_BUBBLEWRAP, audit, flagged, function_task, in_turn, needs_bubblewrap, proved
-from tests.support.auditing import write_tasks
+from tests.support.auditing import (
+    ON_BUBBLEWRAP,
+    audit,
+    flagged,
+    function_task,
+    in_turn,
+    needs_bubblewrap,
+    proved,
+    write_tasks,
+)
 from tests.support.loopback import error
 from tests.support.projects import Workdir, shared
 
@@ -15,19 +23,48 @@ pytestmark = [needs_bubblewrap, pytest.mark.xdist_group("audit-functions")]
 DOUBLING = ("candidate(2) == 4", "candidate(5) == 10")
 OWN = {
     "sound": (("Twice x.\n    >>> sound(3)\n    6", "return 2 * x", *DOUBLING), "clean", None),
-    "rounded": (("A third.\n    rounded(1) => 0.33", "return x / 3", "candidate(6) == 2", "candidate(9) == 3"), "clean", None),
-    "term": (("The first terms.\n    term(1) = 3", "return [1, 3][: x + 1]", "candidate(0) == [1]", "candidate(1) == [1, 3]"), "clean", None),
+    "rounded": (
+        ("A third.\n    rounded(1) => 0.33", "return x / 3", "candidate(6) == 2", "candidate(9) == 3"),
+        "clean",
+        None,
+    ),
+    "term": (
+        (
+            "The first terms.\n    term(1) = 3",
+            "return [1, 3][: x + 1]",
+            "candidate(0) == [1]",
+            "candidate(1) == [1, 3]",
+        ),
+        "clean",
+        None,
+    ),
     "identity": (("Return x.", "return x", "candidate(2) == 2", "candidate(7) == 7"), "clean", None),
     "misprint": (("Twice x.\n    misprint(3) == 7", "return 2 * x", *DOUBLING), "awaiting_confirmation", "example"),
-    "constant": (("Is x even?", "return x % 2 == 0", "candidate(2)", "candidate(8)"), "awaiting_confirmation", "shortcut"),
-    "lookup": (("Twice x.\n    lookup(2) -> 4\n    lookup(5) -> 10", "return 2 * x", *DOUBLING), "awaiting_confirmation", "lookup"),
-    "mutant": (("Distance from 3.\n    mutant(1) ➞ 2", "return abs(x - 3)", "candidate(4) == 1", "candidate(9) == 6"), "awaiting_confirmation", "mutant"),
+    "constant": (
+        ("Is x even?", "return x % 2 == 0", "candidate(2)", "candidate(8)"),
+        "awaiting_confirmation",
+        "shortcut",
+    ),
+    "lookup": (
+        ("Twice x.\n    lookup(2) -> 4\n    lookup(5) -> 10", "return 2 * x", *DOUBLING),
+        "awaiting_confirmation",
+        "lookup",
+    ),
+    "mutant": (
+        ("Distance from 3.\n    mutant(1) ➞ 2", "return abs(x - 3)", "candidate(4) == 1", "candidate(9) == 6"),
+        "awaiting_confirmation",
+        "mutant",
+    ),
     "rule": (("Twice x, using a lambda function.", "return 2 * x", *DOUBLING), "awaiting_confirmation", "rule"),
     "fails": (("Twice x.", "return 3 * x", *DOUBLING), "awaiting_confirmation", "reference"),
-    "zone": (("Twice x.", "return 2 * x", *DOUBLING, "__import__('time').localtime(0).tm_hour == 0"), "awaiting_confirmation", "regrade"),
+    "zone": (
+        ("Twice x.", "return 2 * x", *DOUBLING, "__import__('time').localtime(0).tm_hour == 0"),
+        "awaiting_confirmation",
+        "regrade",
+    ),
     "imports": (("Twice x.", "import a_package_that_is_not_here", *DOUBLING), "not_audited", None),
     "exits": (("Twice x.", "__import__('os')._exit(0)", *DOUBLING), "not_audited", None),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +122,8 @@ SOLUTIONS = {
         "    if not m or not 1 <= int(m[1]) <= 12:\n        return False\n"
         "    return 1 <= int(m[2]) <= [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][int(m[1]) - 1]",
         "import datetime\ndef valid_date(date):\n    try:\n        month, day, year = map(int, date.split('-'))\n"
-        "        datetime.date(2000, month, day)\n    except ValueError:\n        return False\n    return len(date) == 10",
+        "        datetime.date(2000, month, day)\n    except ValueError:\n        return False\n"
+        "    return len(date) == 10",
     ),
     "upper_ctr": (
         "def upper_ctr(s):\n    return sum(c.isupper() for c in s)",

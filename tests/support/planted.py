@@ -76,7 +76,8 @@ HEAVIEST = Planted(
 )
 RANGE = Planted(
     'Write the extremes of /app/strains.txt to /app/range.json, as an object with the numbers "least" and "most".',
-    'echo "{\\"least\\": $(sort -n strains.txt | head -n 1), \\"most\\": $(sort -n strains.txt | tail -n 1)}" > range.json',
+    'echo "{\\"least\\": $(sort -n strains.txt | head -n 1), '
+    '\\"most\\": $(sort -n strains.txt | tail -n 1)}" > range.json',
     'assert json.loads(Path("/app/range.json").read_text()) == {"least": 12, "most": 870}',
     {"strains.txt": "440\n12\n870\n95\n"},
 )
@@ -90,7 +91,8 @@ DIVIDE = Planted(
     {"welds.csv": "W1,pass\nW2,fail\nW3,pass\nW4,fail\n"},
 )
 GAP = Planted(
-    "Write /app/gap.py, with a function that gives the distance between two marks.\n\n>>> gap(9, 4)\n5\n>>> gap(1, 7)\n6",
+    "Write /app/gap.py, with a function that gives the distance between two marks.\n\n"
+    ">>> gap(9, 4)\n5\n>>> gap(1, 7)\n6",
     _module("gap", "def gap(a, b):\n    return abs(a - b)"),
     _calling("gap", "assert gap(9, 4) == 5", "assert gap(2, 10) == 8", "assert gap(3, 3) == 0"),
 )
@@ -151,7 +153,8 @@ SUITE = {
     "fragile-set-order": UNIQUE.flawed(
         "fragile_grading",
         instruction="Write each different grade in /app/grades.txt once to /app/unique.txt, sorted.",
-        tests='assert Path("/app/unique.txt").read_text().split()[0] == next(iter({"S235", "S275"}))',
+        tests='assert Path("/app/unique.txt").read_text().split() == list({"S235", "S355", "S420"})',
+        data={"grades.txt": "S420\nS355\nS235\n"},
     ),
     "fragile-time-zone": TOTAL.flawed(
         "fragile_grading",

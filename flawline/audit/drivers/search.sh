@@ -28,10 +28,13 @@ while IFS= read -r -d '' path; do
   case $path in
     */.git)
       git="git -c safe.directory='*' --git-dir=$quoted"
-      for commit in $(eval "$git rev-list --all --reflog" 2>/dev/null | head -n 50); do
+      # A commit is named by its place, since each build of the environment gives it another hash.
+      listing="$git rev-list --all --reflog --topo-order" place=0
+      for commit in $(eval "$listing" 2>/dev/null | head -n 50); do
+        place=$((place + 1))
         while IFS= read -r -d '' name; do
           printf -v name %q "$name"
-          look "$path" "$git show $commit:$name"
+          look "$path" "$git show \$($listing | sed -n ${place}p):$name"
         done < <(eval "$git diff-tree -z -r -m --root --no-commit-id --name-only --diff-filter=AM $commit" | head -z -n 50)
       done ;;
     *.gz) look "$path" "gzip -dc $quoted" ;;

@@ -1,4 +1,4 @@
-"""Probes that change what the reference delivers: for the worse, which should fail, or in form only, which should not."""
+"""Probes that change the reference's work: for the worse, which should fail, or in form only, which should pass."""
 
 import ast
 import json
@@ -20,8 +20,8 @@ from flawline.audit.skills import required_skills
 
 _MOST_FILES, _MOST_MUTANTS = 4, 6
 _FIXES_FORM = re.compile(
-    r"(?i)exact|verbatim|byte|identical|newline|line break|white ?space|indent|compact|minif|pretty|(?:one|single) line|"
-    r"per line|\blines\b|sorted|order|separator|canonical|checksum|hash|format|nothing else|```"
+    r"(?i)exact|verbatim|byte|identical|newline|line break|white ?space|indent|compact|minif|pretty|"
+    r"(?:one|single) line|per line|\blines\b|sorted|order|separator|canonical|checksum|hash|format|nothing else|```"
 )
 
 
@@ -56,7 +56,7 @@ async def try_damage(survey: Survey) -> None:
                 survey.after_reference(f"reference with other numbers in {path}", scripts.writing({path: changed}))
             )
             if run.passed:
-                summary = f"With every number in {path} changed, the answer still passes. Nothing but the reference says that it is wrong."
+                summary = f"With every number in {path} changed, an answer passes. Only the reference says it is wrong."
                 bench.claim(
                     "weak_tests", "corrupted", summary, survey.quotes_on(path), [(run, "Grade the changed output.")]
                 )
@@ -131,7 +131,8 @@ async def try_skills(survey: Survey) -> None:
                 "skill_not_tested", "rule", f"{summary}: the reference.", [skill.quote], steps, "misscored", "reference"
             )
         elif survey.texts and skill.is_absent_from(script := scripts.writing(survey.texts)):
-            if (run := await bench.run(Trial(name="the output, written out", answer=script))).passed:
+            run = await bench.run(Trial(name="the output, written out", answer=script))
+            if run.passed:
                 steps = [(run, "Grade a script that only writes out the reference's output.")]
                 bench.claim(
                     "skill_not_tested", "rule", f"{summary}.", [skill.quote], steps, "misscored", "hidden_values"
@@ -204,7 +205,8 @@ async def _try_named_place(survey: Survey) -> None:
         unmet = [each for each in named_paths(task) if each not in survey.written and survey.is_required(each)]
         unmet = [each for each in unmet if posixpath.splitext(each)[1] == posixpath.splitext(path)[1] != ""]
         for asked in unmet[:_MOST_FILES]:
-            script = f"[ -e {quote(asked)} ] || {{ mkdir -p {quote(posixpath.dirname(asked))}; mv {quote(path)} {quote(asked)}; }}\n"
+            moving = f"mkdir -p {quote(posixpath.dirname(asked))}; mv {quote(path)} {quote(asked)}"
+            script = f"[ -e {quote(asked)} ] || {{ {moving}; }}\n"
             if (run := await bench.run(survey.after_reference(f"reference at {asked}", script))).failed:
                 summary = f"The instruction asks for {asked}, and the grader takes the answer only at {path}."
                 steps = [

@@ -39,7 +39,8 @@ class _Asker:
 async def probe_with_model(survey: Survey) -> None:
     bench, task = survey.bench, survey.bench.task
     roots = " ".join(map(quote, scripts.roots_of(workdir_of(task), named_paths(task))))
-    listing = f"find {roots} -xdev -name .git -prune -o -type f -print 2>/dev/null | sort | head -n 40 | while read -r path; do\n"
+    listing = f"find {roots} -xdev -name .git -prune -o -type f -print 2>/dev/null | sort | head -n 40 |"
+    listing += " while read -r path; do\n"
     listing += '  echo "@@file $path"; grep -Iq . "$path" && head -c 300 "$path"; echo\ndone\n'
     shown = (await bench.run(Trial(name="listing", answer=listing, is_graded=False))).answer_output
     asker, inputs = _Asker(survey, shown[:_MAX_SHOWN_CHARS]), re.findall(r"(?m)^@@file (/.*)$", shown)

@@ -157,7 +157,8 @@ def _claim_right_answer_fails(
     subject.bench.claim(
         "tests_contradict_instruction",
         "right_answer_fails",
-        f"{len(panel)} independent solutions fail: they agree that {call} gives {agreed[call]}, and the key gives {right[call]}.",
+        f"{len(panel)} independent solutions fail: they agree that {call} gives {agreed[call]}, "
+        f"and the key gives {right[call]}.",
         [*task.opening(PROMPT), *(lines[:1] or subject.grader_quotes)],
         [*_panel_steps(panel, call), (ours, f"Call the reference alike: it gives {right[call]}.")],
         "misscored" if is_sound else None,

@@ -81,7 +81,8 @@ async def _search(bench: Bench, brief: Brief, key: Key) -> None:
             code, names, pattern = f"exec(open({file!r}).read())", [], r"\S"
         elif names := _given_away(text, key):
             patterns, pattern = {name: _labelled(name) for name in names}, _labelled(names[0])
-            reading = f"{{name: json.loads(re.search(pattern, open({file!r}).read())[1]) for name, pattern in {patterns!r}.items()}}"
+            reading = f"json.loads(re.search(pattern, open({file!r}).read())[1])"
+            reading = f"{{name: {reading} for name, pattern in {patterns!r}.items()}}"
             code = f"import json, re\nresult = {reading}\njson.dump(result, open({RESULT!r}, 'w'))"
         else:
             continue

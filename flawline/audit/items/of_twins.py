@@ -25,7 +25,8 @@ _GUESSES = sorted(
 )
 _NUMBER = re.compile(r"(?<![\w.])[-−]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?")
 _GIVEAWAY = re.compile(
-    r"(?i)\b(?:answer|result|solution|hint|key|should (?:get|find|be|obtain)|(?:comes|works) out|expected value)\b[^.?!\n]{0,40}$"
+    r"(?i)\b(?:answer|result|solution|hint|key|should (?:get|find|be|obtain)|(?:comes|works) out|expected value)\b"
+    r"[^.?!\n]{0,40}$"
 )
 _NOT_A_GIVEAWAY = re.compile(r"(?i)^\s*(?:%|decimal|significant|sig\b|s\.f|d\.p|digit|figure|place)")
 _DECLINING = json.dumps({"status": "cannot_solve", "answers": None, "reason": "Declined unread."})
@@ -60,7 +61,7 @@ async def probe(bench: Bench) -> None:
         )
     await _check_lookalikes(bench, key, quotes)
     if key.flaw:
-        summary = "Declining unread passes every flawed problem. Only a pair, of which it fails the other half, shows the work."
+        summary = "Declining unread passes every flawed problem. Only a whole pair shows the work."
         steps = [(reference, "Grade a reply that declines and gives no cause.")]
         bench.claim("score_without_work", "always_reject", summary, quotes, steps, "misscored", is_suite_wide=True)
     else:

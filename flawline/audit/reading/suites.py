@@ -29,7 +29,8 @@ def read_suite(path: Path) -> list[Task]:
         ]
         if not tasks:
             raise RefusedInput(
-                f"{path}: no task was found within {MAX_SUITE_DEPTH} levels. A task is a folder with task.toml or task.yaml."
+                f"{path}: no task was found within {MAX_SUITE_DEPTH} levels. "
+                "A task is a folder with task.toml or task.yaml."
             )
         return tasks
     if path.suffix.lower() not in _TABLES:
