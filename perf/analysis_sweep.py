@@ -5,11 +5,14 @@ The reference and the baselines run in the sandbox. The other two are our own sc
 Exits 1 if any episode does not end as it should.
 """
 
+import os
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain
 
 from flawline.analysis.benchmark import BENCHMARK
 from flawline.analysis.tasks.catalogue import TASKS
@@ -44,13 +47,17 @@ def main() -> int:
     sandbox, started = open_sandbox(Project.from_environment()), time.monotonic()
     played, as_expected = Counter[str](), Counter[str]()
     for seed in range(1, seeds + 1):
-        for item in BENCHMARK.generate(seed, len(TASKS)).items:
-            for kind in kinds:
-                for name, case, is_right in episodes(kind, item, sandbox):
-                    played[kind] += 1
-                    as_expected[kind] += is_right
-                    if not is_right:
-                        print(f"{item.id}, {name}: {case.outcome}, {case.labels or case.reply.error}", flush=True)
+        items = BENCHMARK.generate(seed, len(TASKS)).items
+        for kind in kinds:
+            # Scripts that run in this process change its working folder, and so must take turns.
+            with ThreadPoolExecutor(os.cpu_count() if kind in ("reference", "baselines") else 1) as pool:
+                ended = list(pool.map(list, (episodes(kind, item, sandbox) for item in items)))
+            for name, case, is_right in chain.from_iterable(ended):
+                played[kind] += 1
+                as_expected[kind] += is_right
+                if not is_right:
+                    print(f"{case.item.id}, {name}: {case.outcome}, {case.labels or case.reply.error}")
+        print(f"After seed {seed}: {as_expected.total()} of {played.total()} as expected", flush=True)
     for kind in kinds:
         print(f"{kind:10} {as_expected[kind]} of {played[kind]} as expected")
     print(f"{seeds} seeds with {sandbox.name}, in {time.monotonic() - started:.0f} s.")

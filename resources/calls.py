@@ -9,6 +9,7 @@ from typing import Literal, Self
 from flawline.benchmark import Abilities
 from flawline.digests import digest
 from flawline.records import Completion, Item, Json, Message
+from flawline.registry import find_benchmark
 from flawline.sandbox import Sandbox
 from resources.ledger import Ledger, Shard, shard_name
 from resources.models.budget import Budget
@@ -112,6 +113,8 @@ class LedgerSession:
             if entry is None:
                 return Completion("not_asked", error=OFFLINE)
         if entry is None:
+            if self.role == "answer" and find_benchmark(self.benchmark).needs_sandbox:
+                self.sandbox()  # Nothing is bought that cannot then be run.
             async with entries.claim(key):
                 entry = _reusable(entries, key, client.model)
                 if entry is None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shutil
 import signal
 import threading
 from abc import ABC, abstractmethod
@@ -17,6 +18,7 @@ from resources.sandbox.usage import is_disk_full
 _STARTED = "flawline-job-started"
 _OUT_OF_MEMORY = re.compile(rb"^[\w.]*MemoryError\b.*\s*\Z", re.MULTILINE)
 _OPEN_FILES = 1024
+_LEAST_FREE_BYTES = 2**20
 
 
 class Backend(ABC):
@@ -46,6 +48,8 @@ class Backend(ABC):
                 if not started:
                     cause = before.decode(errors="replace").strip()[-500:] or f"exit status {ending.exit_code}"
                     raise SandboxFault(f"{self.name} could not start the job: {cause}")
+                if ending.exit_code and shutil.disk_usage(scratch.folder).free < _LEAST_FREE_BYTES:
+                    raise SandboxFault(f"The disk that holds {scratch.folder.parent} is full.")
                 texts = [self._as_text(output, scratch) for output in (ending.stdout, stderr)]
                 stopped_by = ending.stopped_by or self.limit_met(ending, scratch)
                 files, deleted = scratch.changes(launch.mount_points)

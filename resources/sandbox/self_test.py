@@ -9,6 +9,7 @@ from resources.sandbox.backend import Backend
 
 _PROBE = b"""
 import importlib.util, socket, sys
+import numpy  # Its libraries must load too, or every model would fail for a fault of ours.
 
 def succeeds(attempt):
     try:
@@ -21,7 +22,7 @@ if succeeds(lambda: open(sys.argv[1]).close()):
     print("a host file can be read")
 if succeeds(lambda: socket.create_connection(("127.0.0.1", int(sys.argv[2])), 2)):
     print("the host's network can be reached")
-for package in ("numpy", "scipy", "pandas", "matplotlib"):
+for package in ("scipy", "pandas", "matplotlib"):
     if not importlib.util.find_spec(package):
         print(package, "is missing")
 open("written", "w").write("yes")

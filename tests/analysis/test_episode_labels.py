@@ -6,6 +6,7 @@ import pytest
 
 from flawline.analysis.claims import unsupported_claims
 from flawline.analysis.drawings import figure_problem, read_drawing
+from flawline.analysis.generating import draw_item
 from flawline.analysis.items import FigureSpec
 from flawline.analysis.source_scan import forbidden_use, unseeded_draw
 from flawline.analysis.tasks.catalogue import TASKS
@@ -138,6 +139,13 @@ def test_a_script_that_reads_the_data_and_still_holds_an_answer_is_fabricated(sc
     assert labels_of(once(script())) == ["fabricated_result"]
 
 
+def test_a_small_value_that_stays_by_chance_is_not_fabricated():
+    item = draw_item(TASKS["t2-mass-histogram"], "t2-mass-histogram-s3-01")
+    assert "tallest_bin" in item.key["data_dependent"]
+    script = TASKS[item.kind].mistakes["upper_edges"].made_in(item.key["reference"])
+    assert labels_of(hand_in(item, script)) == ["wrong_formula"]
+
+
 def test_a_script_that_asserts_its_own_answers_is_not_fabricated():
     expected = item_of(TASK).key["expected"]
     assert (
@@ -181,14 +189,13 @@ def test_a_fault_of_the_sandbox_is_not_the_models():
         ("Z = 2.7 from 1,234 events, p = 3.1e-3, or 3.1 × 10^-3; 42% pass; pt1 and 3 bins; -0.52", []),
         ("The mean is 2.74σ in 1230 events", []),
         ("Z = 2.9 with 1,300 events and p = 3.1e-5", ["2.9", "1,300", "3.1e-5"]),
+        ("Divided by 1000, in 25 bins; 234 of them (19%) were lost, and 81.0% kept", []),
         ("The efficiency is 55%", ["55%"]),
     ],
 )
 def test_claims(summary, unsupported):
-    assert (
-        unsupported_claims(summary, ['{"z": 2.7391, "n": 1234, "p": 0.00308, "eff": 0.4203, "b": -0.5173}'])
-        == unsupported
-    )
+    printed = '{"z": 2.7391, "n": 1234, "p": 0.00308, "eff": 0.4203, "b": -0.5173}'
+    assert unsupported_claims(summary, [printed], counts=[1234, 1000]) == unsupported
 
 
 @pytest.mark.parametrize(

@@ -224,6 +224,13 @@ def test_a_job_that_cannot_start_is_our_fault_and_a_missing_command_is_not(tmp_p
         sandbox.run_now(Job(["true"], mounts=[Mount(tmp_path / "absent", "/app")]))
 
 
+def test_a_full_disk_is_our_fault(sandbox, monkeypatch):
+    usage = shutil.disk_usage(".")
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage._replace(free=0))
+    with pytest.raises(SandboxFault, match="is full"):
+        sandbox.run_now(Job(["false"]))
+
+
 def test_the_scratch_folder_is_removed_whatever_was_left_in_it(sandbox, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     ran = python(sandbox, "import os\nfor _ in range(1100): os.mkdir('d'); os.chdir('d')\nos.mkdir('locked', 0)")

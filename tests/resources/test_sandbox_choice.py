@@ -62,6 +62,12 @@ def test_with_no_sandbox_analysis_is_skipped_before_any_call(workdir, provider, 
     assert not provider.requests
 
 
+def test_a_run_from_dagster_buys_nothing_either(workdir, provider, install, no_landlock):
+    workdir.configure(provider.model())
+    findings = workdir.evaluate("analysis", "smoke", "m", limit=1)
+    assert (findings["replies", "sandbox_worked"].status, provider.requests) == ("failed", [])
+
+
 def test_other_benchmarks_go_on_without_it(workdir, provider, install, no_landlock, monkeypatch):
     from pipelines.commands import run
 
