@@ -96,8 +96,8 @@ def _pair(match: Match, metric: Metric) -> Paired:
         score = each.scores.get(metric.name)
         if metric.name in each.stale:
             raise RefusedInput(
-                f"{place}, {each.title}: the score is stale, because {each.stale[metric.name]}. Repeat its run, or "
-                "narrow the comparison with --benchmark, --split or --variant."
+                f"{place}, {each.title}: the score is stale, because {each.stale[metric.name]}. `flawline report` "
+                "rebuilds tables, and repeating the run asks again. --split and --variant narrow the comparison."
             )
         if score is None or score.value is None:
             raise RefusedInput(
