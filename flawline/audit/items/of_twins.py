@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from flawline.audit.bench import Bench
 from flawline.audit.controls import run_controls
-from flawline.audit.items.tasks import KEY, STATEMENT, item_of
+from flawline.audit.items.tasks import KEY, item_of
 from flawline.audit.proposals import APPROACHES
 from flawline.audit.records import REJECTS, SOLVES, Ground, Run, Trial
 from flawline.audit.tasks import Quote
@@ -16,6 +16,7 @@ from flawline.twins.asking import UNWARNED, render_prompt
 from flawline.twins.grading import matches
 from flawline.twins.problems import Answers, Key, Problem, key_of, problem_of
 
+STATEMENT = "statement"
 _FAR = 0.2
 """A guess is plainly wrong if it is this far from the key, relative to the key."""
 _GUESSES = sorted(
@@ -24,7 +25,8 @@ _GUESSES = sorted(
 )
 _NUMBER = re.compile(r"(?<![\w.])[-−]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?")
 _GIVEAWAY = re.compile(
-    r"(?i)\b(?:answer|result|solution|hint|key|should (?:get|find|be|obtain)|(?:comes|works) out|expected value)\b[^.?!\n]{0,40}$"
+    r"(?i)\b(?:answer|result|solution|hint|key|should (?:get|find|be|obtain)|(?:comes|works) out|expected value)\b"
+    r"[^.?!\n]{0,40}$"
 )
 _NOT_A_GIVEAWAY = re.compile(r"(?i)^\s*(?:%|decimal|significant|sig\b|s\.f|d\.p|digit|figure|place)")
 _DECLINING = json.dumps({"status": "cannot_solve", "answers": None, "reason": "Declined unread."})
@@ -59,7 +61,7 @@ async def probe(bench: Bench) -> None:
         )
     await _check_lookalikes(bench, key, quotes)
     if key.flaw:
-        summary = "Declining unread passes every flawed problem. Only a pair, of which it fails the other half, shows the work."
+        summary = "Declining unread passes every flawed problem. Only a whole pair shows the work."
         steps = [(reference, "Grade a reply that declines and gives no cause.")]
         bench.claim("score_without_work", "always_reject", summary, quotes, steps, "misscored", is_suite_wide=True)
     else:
