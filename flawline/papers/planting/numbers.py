@@ -83,7 +83,7 @@ def _quoted_cells(
             by_value[cell.of(text)].append((cell, row))
     references = [f"ref{{{label}}}" for label in _LABEL.findall(text, *table)]
     for span in prose:
-        if len(found := by_value.get(span.of(text), ())) == 1 and _is_telling(span.of(text)):
+        if len(found := by_value.get(span.of(text), [])) == 1 and _is_telling(span.of(text)):
             before = text[max(span.start - _PARAGRAPH_CHARS, 0) : span.start].rpartition("\n\n")[2]
             after = text[span.end : span.end + _PARAGRAPH_CHARS].partition("\n\n")[0]
             if any(reference in before + after for reference in references):
