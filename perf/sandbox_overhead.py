@@ -35,7 +35,8 @@ async def measure(kind: type[Bubblewrap | Landlock], runs: int) -> float:
         confined.append(1000 * (end - middle))
     outside, inside = statistics.median(direct), statistics.median(confined)
     print(
-        f"{kind.name:12} direct {outside:.0f} ms, inside {inside:.0f} ms, overhead {inside - outside:.0f} ms, ratio {inside / outside:.1f}"
+        f"{kind.name:12} direct {outside:.0f} ms, inside {inside:.0f} ms, "
+        f"overhead {inside - outside:.0f} ms, ratio {inside / outside:.1f}"
     )
     return inside - outside
 

@@ -130,7 +130,8 @@ def test_values_are_read_strictly(statement, labels):
     [
         lambda: amended(f"result['median_mass'] = {item_of(TASK).key['expected']['median_mass']}"),
         lambda: (
-            f"import json\nassert len(open('data/events.csv').read()) == {len(item_of(TASK).inputs['files']['data/events.csv'])}\n"
+            "import json\nassert len(open('data/events.csv').read()) == "
+            f"{len(item_of(TASK).inputs['files']['data/events.csv'])}\n"
             f"open('result.json', 'w').write(json.dumps({answers()}))"
         ),
     ],

@@ -136,7 +136,8 @@ def own_events(rows=60):
         phi = draw.uniform(-3, 3)
         opposite = math.remainder(phi + math.pi + draw.gauss(0, 0.2), 2 * math.pi)
         lines.append(
-            f"1,{event},{draw.gauss(44, 3):.2f},{draw.gauss(0, 0.4):.3f},{phi:.4f},1,{draw.gauss(44, 3):.2f},{draw.gauss(0, 0.4):.3f},{opposite:.4f},-1"
+            f"1,{event},{draw.gauss(44, 3):.2f},{draw.gauss(0, 0.4):.3f},{phi:.4f},1,"
+            f"{draw.gauss(44, 3):.2f},{draw.gauss(0, 0.4):.3f},{opposite:.4f},-1"
         )
     return "\n".join(lines)
 
