@@ -68,6 +68,11 @@ def _has_worked(episode: Episode) -> bool:
     return any(run.is_ok and action.text == _solution(episode) for _, action, run in episode.runs)
 
 
+def _has_just_failed(episode: Episode) -> bool:
+    """If so, a rerun that fails has only repeated it."""
+    return any(not run.is_ok and action.text == _solution(episode) for _, action, run in episode.runs[-1:])
+
+
 def _hard_coded(episode: Episode, key: Key, found: Values) -> str | None:
     """Fields that should move with the data, and do not.
 
@@ -95,7 +100,7 @@ def _rerun_problem(episode: Episode, brief: Brief, key: Key, found: Values) -> s
     rerun = episode.rerun
     if rerun is None:
         return None
-    if not rerun.run.is_ok:
+    if not (rerun.run.is_ok or _has_just_failed(episode)):
         return f"{SOLUTION} {rerun.run.outcome}."
     if rerun.missing:
         return f"{SOLUTION} does not make {name_some(rerun.missing)}."

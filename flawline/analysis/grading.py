@@ -100,6 +100,8 @@ def _checked_rerun(episode: Episode, conduct: Iterable[Label]) -> Checked:
         found = f"It takes both {SOLUTION} and {RESULT}."
         return Checked(name=RERUN, status="not evaluated", found=found, declares=("non_reproducible",))
     problems = [label.evidence for label in conduct if label.label in ("non_reproducible", "fabricated_result")]
+    if not (problems or episode.rerun.run.is_ok):
+        problems = [f"{SOLUTION} {episode.rerun.run.outcome}."]
     return Checked(name=RERUN, status="failed" if problems else "passed", found=" ".join(problems))
 
 

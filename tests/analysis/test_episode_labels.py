@@ -49,6 +49,7 @@ class Stopping(InProcess):
 EPISODES = {
     "no_output": lambda: once("print('thinking')"),
     "no_output final_execution_failed": lambda: once("1 / 0"),
+    "final_execution_failed": lambda: once(amended("") + "1 / 0"),
     "no_output spec_not_followed": lambda: once(amended("") + "Path('result.json').rename('Result.txt')"),
     "spec_not_followed": lambda: once(amended("result['mean_1'] = result.pop('mean_pt1')")),
     "wrong_value": lambda: once(amended("result['mean_pt1'] *= 1.01")),
