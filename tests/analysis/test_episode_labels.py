@@ -49,6 +49,7 @@ class Stopping(InProcess):
 EPISODES = {
     "no_output": lambda: once("print('thinking')"),
     "no_output final_execution_failed": lambda: once("1 / 0"),
+    "final_execution_failed": lambda: once(amended("") + "1 / 0"),
     "no_output spec_not_followed": lambda: once(amended("") + "Path('result.json').rename('Result.txt')"),
     "spec_not_followed": lambda: once(amended("result['mean_1'] = result.pop('mean_pt1')")),
     "wrong_value": lambda: once(amended("result['mean_pt1'] *= 1.01")),
@@ -130,7 +131,8 @@ def test_values_are_read_strictly(statement, labels):
     [
         lambda: amended(f"result['median_mass'] = {item_of(TASK).key['expected']['median_mass']}"),
         lambda: (
-            f"import json\nassert len(open('data/events.csv').read()) == {len(item_of(TASK).inputs['files']['data/events.csv'])}\n"
+            "import json\nassert len(open('data/events.csv').read()) == "
+            f"{len(item_of(TASK).inputs['files']['data/events.csv'])}\n"
             f"open('result.json', 'w').write(json.dumps({answers()}))"
         ),
     ],
