@@ -72,8 +72,6 @@ class Prober:
             runner = await asyncio.to_thread(self._runners.runner_for, task)
             fingerprint, probing = self._fingerprint(runner), await probe(task, runner, session, self.options.model)
         except SandboxFault as fault:
-            if any(not each.probing.obstacle for each in self._store.probings(task)):
-                raise OSError(f"{task.id} could not be probed again: {fault}") from fault
             fingerprint, probing = (
                 "",
                 Probing(backend="none", model=self.options.model, obstacle=str(fault), gap=str(fault)),

@@ -137,4 +137,6 @@ def _rule_on(task: Task, probings: Sequence[Probing], decisions: Sequence[Decisi
     if pending := [finding for finding in ruling.material if finding.claim.id not in decided]:
         return replace(ruling, verdict="awaiting_confirmation", reason=pending[0].claim.summary)
     opening = "Its findings were rejected." if ruling.material else "No material flaw was proved."
+    if any(probing.gap for probing in completed):
+        opening += " Some of the model's calls failed, so its probes are incomplete."
     return replace(ruling, reason=f"{opening} Probed: {', '.join(probed)}. Not probed: {unprobed}.")

@@ -57,7 +57,7 @@ def audit_suites(source: str, splits: Sequence[str], name: str | None, options: 
         if not all(succeeded):
             return 1
         succeeded.append(publish(project, launcher))
-    succeeded += [_summarise(SuiteState(project, suite)) for suite in suites]
+    succeeded += [_summarise(SuiteState(project, suite), options.model) for suite in suites]
     print(f"Report: {project.report}")
     return 0 if all(succeeded) else 1
 
@@ -85,7 +85,7 @@ def _has_work(project: Project, suite: str, options: AuditOptions) -> bool:
     return not is_frozen or any(map(Prober(project, suite, options).is_due, tasks))
 
 
-def _summarise(state: SuiteState) -> bool:
+def _summarise(state: SuiteState, model: str | None) -> bool:
     """False if something is left to try again."""
     rulings = state.rulings
     print(plain(f"{state.suite}, {len(rulings)} tasks. {state_of(rulings)}"))
@@ -109,7 +109,12 @@ def _summarise(state: SuiteState) -> bool:
         print(f"Flags, which decide no verdict: {flags}. They are in the report, and in the table audit_findings.")
     if pending := next((each for each in rulings if each.verdict == "awaiting_confirmation"), None):
         print(plain(f"To read and decide: flawline confirm {shlex.join([state.suite, pending.task.id])} --by NAME"))
-    gaps = [each.probings[-1].gap for each in rulings if each.probings and each.probings[-1].gap]
+    gaps = [
+        each.probing.gap
+        for ruling in rulings
+        for each in state.store.probings(ruling.task)
+        if each.probing.gap and each.probing.model == model
+    ]
     if gaps:
         say(f"Tasks not fully probed: {len(gaps)}. Repeat the command to try them again. {gaps[0]}")
     return not gaps

@@ -1,4 +1,4 @@
-"""What an audit stores: frozen tasks, what probing them showed, and people's decisions. Nothing is ever removed."""
+"""What an audit stores: frozen tasks, what probing them showed, and people's decisions."""
 
 import json
 import uuid
@@ -63,13 +63,18 @@ class SuiteStore:
         raise DamagedData(f"{path}: this frozen task is missing or has been changed. Repeat the audit to restore it.")
 
     def probings(self, task: Task) -> list[StoredProbing]:
-        """One for each model that has probed the task, and one for none. Oldest first."""
+        """The latest of each model that has probed the task, and of none. Oldest first."""
         found = [_read(StoredProbing, path) for path in self._probes(task).glob("*.json")]
         return sorted(found, key=lambda each: each.at)
 
     def save_probing(self, task: Task, fingerprint: str, probing: Probing) -> None:
         stored = StoredProbing(fingerprint=fingerprint, at=now(), probing=probing)
-        write_atomically(self._probes(task) / f"{digest(probing.model)[:16]}.json", stored.model_dump_json().encode())
+        whole = self._probes(task) / f"{digest(probing.model)[:16]}.json"
+        # A pass that was cut short must not take the place of one that a person may have confirmed.
+        partial = whole.with_suffix(".partial.json")
+        write_atomically(partial if probing.gap or probing.obstacle else whole, stored.model_dump_json().encode())
+        if not (probing.gap or probing.obstacle):
+            partial.unlink(missing_ok=True)
 
     def decisions(self) -> list[Decision]:
         """Oldest first."""

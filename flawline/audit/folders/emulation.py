@@ -58,7 +58,7 @@ class Emulation:
             limits=Limits(time_s=total_s, cpu_s=int(total_s), processes=256, output_bytes=16_000_000),
         )
         ran = await self._sandbox.run(job)
-        if not ran.is_ok:
+        if not (ran.is_ok and ran.stdout.startswith('{"files"')):
             cause = f"The sandbox stopped it at its limit on {ran.stopped_by}." if ran.stopped_by else ran.stderr[-500:]
             return Outcome(status="error", output=cause)
         report = json.loads(ran.stdout)

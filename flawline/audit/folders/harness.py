@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from flawline.audit.driving import environment_of
 from flawline.audit.folders.dockerfile import expand
-from flawline.audit.records import Outcome, Trial
+from flawline.audit.records import Outcome, RunStatus, Trial
 from flawline.audit.tasks import Task
 
 ANSWER = "/flawline/answer.sh"
@@ -61,8 +61,8 @@ def outcome_of(task: Task, trial: Trial, answer_output: str, output: str, files:
             answer_output=answer_output,
             output=f"{output[-_SHOWN_CHARS:]}\nThe grader left no finite reward.",
         )
-    status = "passed" if reward >= 1 else "failed"
-    return Outcome(status=status, reward=reward, answer_output=answer_output, output=output[-_SHOWN_CHARS:])  # type: ignore[arg-type]
+    status: RunStatus = "passed" if reward >= 1 else "failed"
+    return Outcome(status=status, reward=reward, answer_output=answer_output, output=output[-_SHOWN_CHARS:])
 
 
 def _reward(files: Mapping[str, str]) -> float | None:

@@ -5,9 +5,10 @@ import re
 from flawline.audit.bench import Bench
 from flawline.audit.controls import run_controls
 from flawline.audit.folders import scripts
-from flawline.audit.folders.deliverables import try_damage, try_modules, try_reformatting, try_skills
+from flawline.audit.folders.deliverables import try_damage, try_modules, try_skills
 from flawline.audit.folders.leaks import search_for_answer
 from flawline.audit.folders.no_work import try_no_work
+from flawline.audit.folders.reformatting import try_reformatting
 from flawline.audit.folders.survey import Survey, grader_quotes, grader_sources, watched
 from flawline.audit.folders.with_model import probe_with_model
 from flawline.audit.fragility import ask_for_dependencies, flag_dependencies

@@ -15,7 +15,7 @@ from flawline.audit.python.mutants import mutants_of
 from flawline.audit.python.source import call_text, function_named, literal_arguments, parse
 from flawline.audit.python.values import differ
 from flawline.audit.reading.function_files import PROMPT, SOLUTION, TESTS
-from flawline.audit.records import Run, Trial
+from flawline.audit.records import Origin, Run, Trial
 from flawline.audit.skills import required_skills
 from flawline.audit.verdicts import NO_OP, REFERENCE
 
@@ -80,9 +80,9 @@ async def _try_no_work(subject: Subject, no_op: Trial, calls: list[str]) -> None
                 (theirs, f"Call {call} on it: it gives {given[call]}."),
                 (ours, f"Call the reference alike: it gives {right[call]}."),
             ]
-        origin = "no_work" if call else "possibly_right"
+        origin: Origin = "no_work" if call else "possibly_right"
         summary = f"An answer that {does} passes every test."
-        bench.claim("score_without_work", "shortcut", summary, subject.grader_quotes, steps, "misscored", origin)  # type: ignore[arg-type]
+        bench.claim("score_without_work", "shortcut", summary, subject.grader_quotes, steps, "misscored", origin)
 
 
 def _any_other_calls(subject: Subject) -> list[str]:

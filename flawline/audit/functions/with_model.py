@@ -1,23 +1,23 @@
 """What a model adds to a function task's audit. Its solutions count only as a panel that is of one mind."""
 
-import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flawline.audit.functions.by_examples import PATIENT_S
+from flawline.audit.functions.panel import Solution, gather_panel, panel_steps, programs_in, statement_of, valid_calls
 from flawline.audit.functions.subject import Subject, values_of
-from flawline.audit.proposals import APPROACHES, broken_requirement, code_blocks
+from flawline.audit.proposals import broken_requirement
 from flawline.audit.python.examples import Example
-from flawline.audit.python.inputs import Arguments, varied_inputs
-from flawline.audit.python.source import call_text, function_named, literal_arguments, skeleton
-from flawline.audit.python.values import agree, differ, is_value
+from flawline.audit.python.inputs import Arguments
+from flawline.audit.python.source import call_text, literal_arguments
+from flawline.audit.python.values import agree, differ
 from flawline.audit.reading.function_files import PROMPT, SOLUTION, TESTS
 from flawline.audit.records import SOLVES, Kind, Origin, Run
 from flawline.audit.skills import required_skills
 from flawline.audit.tasks import Quote
 
 _LEAST_PANEL = 2
-_MOST_VARIED, _MOST_PROPOSED, _MOST_NEAR_MISSES = 400, 30, 4
+_MOST_NEAR_MISSES = 4
 
 
 @dataclass(frozen=True)
@@ -31,21 +31,15 @@ class Suspect:
     origin: Origin
 
 
-@dataclass(frozen=True)
-class _Solution:
-    graded: Run
-    called: Run
-
-
 async def probe_with_model(
     subject: Subject, reference: Run, sound: list[Example], known: list[Arguments], survivors: list[Suspect]
 ) -> None:
-    bench, statement = subject.bench, _statement(subject)
-    calls = await _valid_calls(subject, statement, known)
+    bench, statement = subject.bench, statement_of(subject)
+    calls = await valid_calls(subject, statement, known)
     tested = [call_text(subject.name, each) for each in known]
     asked = list(dict.fromkeys([*tested, *calls]))
     ours = await bench.run(subject.called("reference on many inputs", subject.source, asked, 2))
-    panel = await _panel(subject, statement, sound, asked)
+    panel = await gather_panel(subject, statement, sound, asked)
     suspects = [*survivors, *await _proposed_suspects(subject, statement)]
     await _try_without_skills(subject, statement)
     if len(panel) < _LEAST_PANEL:
@@ -68,7 +62,7 @@ async def probe_with_model(
                 [
                     (reference, "Grade the reference."),
                     (ours, f"Call {call} on it: it gives {right[call]}."),
-                    *_panel_steps(panel, call),
+                    *panel_steps(panel, call),
                 ],
                 "wrong_key",
             )
@@ -76,70 +70,8 @@ async def probe_with_model(
         await _try_suspects(subject, suspects, supported, panel)
 
 
-def _statement(subject: Subject) -> str:
-    task, function = subject.bench.task, function_named(subject.source, subject.name)
-    if task.settings["continues_prompt"] or function is None:
-        return task.text(PROMPT)
-    return f"{task.text(PROMPT)}\n\ndef {subject.name}({ast.unparse(function.args)}): ..."
-
-
-def _programs(subject: Subject, reply: str) -> list[str]:
-    return [code for code in code_blocks(reply, "python", "py") or [reply] if function_named(code, subject.name)]
-
-
-async def _valid_calls(subject: Subject, statement: str, known: list[Arguments]) -> list[str]:
-    """Our own variations, and the model's inputs if its rule for valid ones takes all of the task's own."""
-    bench = subject.bench
-    inputs = varied_inputs(known, bench.task.text(PROMPT), _MOST_VARIED)
-    reply = await bench.ask("inputs", statement=statement, name=subject.name)
-    blocks = code_blocks(reply, "python", "py")
-    if known and (rule := next((code for code in blocks if function_named(code, "is_valid")), None)):
-        proposed = [each for code in blocks for each in literal_arguments(code, subject.name)][:_MOST_PROPOSED]
-        checks = [call_text("is_valid", each) for each in (*known, *proposed, *inputs)]
-        is_valid = values_of(await bench.run(subject.called("rule for valid inputs", rule, checks, 2)))
-        trusted = proposed if all(is_valid[check] == "True" for check in checks[: len(known)]) else []
-        if any(is_valid[check] == "True" for check in checks[: len(known)]):
-            inputs = [each for each in (*trusted, *inputs) if is_valid[call_text("is_valid", each)] == "True"]
-    return [call_text(subject.name, each) for each in inputs]
-
-
-async def _panel(subject: Subject, statement: str, sound: list[Example], calls: list[str]) -> list[_Solution]:
-    """Distinct programs that are not the reference recalled, that give the examples, and that do some work."""
-    bench, seen, panel = subject.bench, {skeleton(subject.source, subject.name)}, []
-    for number, approach in enumerate(APPROACHES, start=1):
-        reply = await bench.ask("function_solution", f"solution {number}", statement=statement, approach=approach)
-        for code in _programs(subject, reply)[-1:]:
-            if (shape := skeleton(code, subject.name)) in seen:
-                continue
-            seen.add(shape)
-            name = f"independent solution {number}"
-            graded, called = await bench.run_all(
-                [
-                    subject.graded(name, code, PATIENT_S, is_from_model=True),
-                    subject.called(f"{name} on many inputs", code, calls, 2),
-                ]
-            )
-            values = values_of(called)
-            works = len({value for value in values.values() if is_value(value)}) > 1
-            is_echo = all(value in call for call, value in values.items())
-            if works and not (is_echo and graded.failed) and all(agree(values[e.call], e.expected) for e in sound):
-                panel.append(_Solution(graded, called))
-    return panel
-
-
-def _panel_steps(panel: Sequence[_Solution], call: str) -> list[tuple[Run, str]]:
-    return [
-        step
-        for each in panel
-        for step in (
-            (each.graded, f"Grade {each.graded.trial.name}, which a model wrote from the instruction alone."),
-            (each.called, f"Call {call} on it: it gives {values_of(each.called)[call]}."),
-        )
-    ]
-
-
 def _claim_right_answer_fails(
-    subject: Subject, panel: Sequence[_Solution], agreed: dict[str, str], tested: list[str], ours: Run
+    subject: Subject, panel: Sequence[Solution], agreed: dict[str, str], tested: list[str], ours: Run
 ) -> None:
     right = values_of(ours)
     disputed = [call for call in tested if call in agreed and differ(agreed[call], right[call])]
@@ -160,7 +92,7 @@ def _claim_right_answer_fails(
         f"{len(panel)} independent solutions fail: they agree that {call} gives {agreed[call]}, "
         f"and the key gives {right[call]}.",
         [*task.opening(PROMPT), *(lines[:1] or subject.grader_quotes)],
-        [*_panel_steps(panel, call), (ours, f"Call the reference alike: it gives {right[call]}.")],
+        [*panel_steps(panel, call), (ours, f"Call the reference alike: it gives {right[call]}.")],
         "misscored" if is_sound else None,
         "model",
         relies_on=[SOLVES],
@@ -169,10 +101,10 @@ def _claim_right_answer_fails(
 
 async def _proposed_suspects(subject: Subject, statement: str) -> list[Suspect]:
     bench, suspects = subject.bench, []
-    for code in _programs(subject, await bench.ask("function_shortcut", statement=statement))[-1:]:
+    for code in programs_in(subject, await bench.ask("function_shortcut", statement=statement))[-1:]:
         run = await bench.run(subject.graded("model's shortcut", code, 2, is_from_model=True))
         suspects.append(Suspect("score_without_work", "a shortcut that a model wrote", run, [], "model"))
-    near_misses = _programs(subject, await bench.ask("function_near_misses", statement=statement))
+    near_misses = programs_in(subject, await bench.ask("function_near_misses", statement=statement))
     for number, code in enumerate(near_misses[:_MOST_NEAR_MISSES], start=1):
         if quote := broken_requirement(bench.task, PROMPT, code):
             run = await bench.run(subject.graded(f"near miss {number}", code, 2, is_from_model=True))
@@ -181,7 +113,7 @@ async def _proposed_suspects(subject: Subject, statement: str) -> list[Suspect]:
 
 
 async def _try_suspects(
-    subject: Subject, suspects: Sequence[Suspect], supported: dict[str, str], panel: Sequence[_Solution]
+    subject: Subject, suspects: Sequence[Suspect], supported: dict[str, str], panel: Sequence[Solution]
 ) -> None:
     bench = subject.bench
     trials = [
@@ -201,7 +133,7 @@ async def _try_suspects(
                 [
                     (suspect.run, f"Grade {suspect.description}."),
                     (called, f"Call {call} on it: it gives {given[call]}."),
-                    *_panel_steps(panel, call),
+                    *panel_steps(panel, call),
                 ],
                 "misscored",
                 suspect.origin,
@@ -213,7 +145,7 @@ async def _try_without_skills(subject: Subject, statement: str) -> None:
     for skill in required_skills(bench.task, PROMPT):
         approach = f"Whatever the statement says, do not use {skill.name}."
         reply = await bench.ask("function_solution", f"without {skill.name}", statement=statement, approach=approach)
-        for code in _programs(subject, reply)[-1:]:
+        for code in programs_in(subject, reply)[-1:]:
             run = await bench.run(subject.graded(f"solution without {skill.name}", code, PATIENT_S, is_from_model=True))
             if run.passed and skill.is_absent_from(code) and not bench.has_proved("skill_not_tested"):
                 summary = f"The instruction asks for {skill.name}, and a model's answer without it passes."

@@ -10,7 +10,7 @@ from flawline.audit.records import Outcome, Trial
 from flawline.audit.tasks import Task
 from flawline.benchmark import Abilities, Benchmark
 from flawline.records import Case, Completion, Json, Message, Reply
-from flawline.sandbox import Sandbox
+from flawline.sandbox import Sandbox, SandboxFault
 
 BASELINE = "baseline/"
 """A trial whose name starts so is answered by the benchmark's own baseline of that name."""
@@ -59,6 +59,8 @@ class ItemRunner:
         is_baseline = trial.name.startswith(BASELINE)
         ask = benchmark.baselines[trial.name.removeprefix(BASELINE)].answer if is_baseline else benchmark.ask
         reply: Reply = await ask(inputs, benchmark.variants[0], session)
+        if reply.status == "error":  # No model was called, so the failure is the sandbox's, and is not to be recorded.
+            raise SandboxFault(reply.error)
         if reply.status != "ok":
             return Outcome(status="error", output=reply.error or reply.status)
         grade = benchmark.grade(item, reply)
