@@ -17,7 +17,9 @@ from resources.audit.runners import Runners
 from resources.audit.store import SuiteStore
 from resources.calls import Caller, LedgerSession
 from resources.event_loop import wait_for, work_through
+from resources.models.budget import worst_case_usd
 from resources.models.catalog import find_model
+from resources.models.client import backend_of
 from resources.progress import Log, progress
 from resources.project import Project
 from schemas.audit_options import AuditOptions
@@ -49,9 +51,19 @@ class Prober:
             each.fingerprint.startswith(fingerprint) and not each.probing.gap for each in self._store.probings(task)
         )
 
+    def _check_model(self, name: str) -> None:
+        """Refuses a missing key, an unknown provider or a budget that cannot be kept, before any task is probed."""
+        model = find_model(self.project.config, name)
+        backend = backend_of(model, self.project)
+        backend.check()
+        if self.options.budget_usd is not None:
+            worst_case_usd(name, backend.price(), [], model.settings.params)
+
     def collect(self, caller: Caller, log: Log) -> None:
         tasks = self._store.tasks()
         due = [task for task in tasks if self.is_due(task)]
+        if due and self.options.model:
+            self._check_model(self.options.model)
         log(f"{self.suite}: probing {len(due)} of {len(tasks)} tasks.")
         model = self.options.model
         # One more than the cores, so that the sandbox is not idle while a task is written down.

@@ -8,6 +8,7 @@ import pytest
 from assets.audit.reporting import read_audits
 from flawline.audit.items.tasks import item_of, item_tasks
 from flawline.audit.verdicts import suite_wide
+from flawline.errors import RefusedInput
 from flawline.records import Dataset
 from flawline.registry import find_benchmark
 from tests.support.auditing import ON_BUBBLEWRAP, audit, flagged, needs_bubblewrap, proved
@@ -64,6 +65,13 @@ def test_a_model_that_says_the_same_of_everything_proves_nothing(workdir, provid
     workdir.configure(ON_BUBBLEWRAP, provider.model())
     provider.respond = lambda request: reply
     assert accused(audit(workdir, write_problems(workdir), model="m")) == WITHOUT_MODEL
+
+
+def test_a_budget_that_cannot_be_kept_is_refused_before_any_call(workdir, provider):
+    workdir.configure(ON_BUBBLEWRAP, provider.model())
+    with pytest.raises(RefusedInput, match="price"):
+        audit(workdir, write_problems(workdir), model="m", budget_usd=1)
+    assert not provider.requests
 
 
 def test_a_model_that_solves_every_flawed_twin_accuses_none(workdir, provider):
