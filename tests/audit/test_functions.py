@@ -24,7 +24,7 @@ DOUBLING = ("candidate(2) == 4", "candidate(5) == 10")
 OWN = {
     "sound": (("Twice x.\n    >>> sound(3)\n    6", "return 2 * x", *DOUBLING), "clean", None),
     "rounded": (
-        ("A third.\n    rounded(1) => 0.33", "return x / 3", "candidate(6) == 2", "candidate(9) == 3"),
+        ("A third.\n    rounded(1) => 0.33", "return x / 3", "candidate(1.5) == 0.5", "candidate(9) == 3"),
         "clean",
         None,
     ),
