@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from flawline.audit.bench import Bench
 from flawline.audit.controls import run_controls
 from flawline.audit.items.tasks import KEY, item_of
+from flawline.audit.items.twins_critique import probe_critique
 from flawline.audit.items.twins_with_model import STATEMENT, ask_for_solutions
 from flawline.audit.records import Trial
 from flawline.audit.tasks import Quote
@@ -36,6 +37,9 @@ def _reply(answers: Mapping[str, object]) -> str:
 async def probe(bench: Bench) -> None:
     item = item_of(bench.task)
     problem, key = problem_of(item), key_of(item)
+    if problem.solution is not None:
+        await probe_critique(bench, key)
+        return
     quotes = bench.task.find(
         KEY, '"description"' if key.flaw else rf'"{re.escape(problem.quantities[0].name)}": [^{{]', 1
     )
