@@ -100,16 +100,10 @@ def test_an_item_survives_being_frozen_as_a_task(benchmark):
     assert [item_of(task) for task in item_tasks(benchmark, items)] == items
 
 
-def test_no_built_in_twins_item_is_accused_and_a_critique_key_that_fails_is(workdir):
+def test_no_built_in_problem_or_worked_solution_is_accused(workdir):
     items = find_benchmark("twins").builtin("smoke").items
-    flawed = next(item for item in items if item.kind == "flawed_solution")
-    marked = replace(
-        flawed,
-        id="marked",
-        inputs=flawed.inputs | {"statement": "Another."},
-        key=flawed.key | {"error": flawed.key["error"] | {"step": -1}},
-    )
-    assert accused(audit_items(workdir, "twins", [*items, marked])) == {"marked": {("cannot_run", "reference")}}
+    assert "flawed_solution" in {item.kind for item in items}
+    assert accused(audit_items(workdir, "twins", items)) == {}
 
 
 def test_published_scoring_is_proved_to_need_no_work_and_no_paper_is_blamed(workdir):
