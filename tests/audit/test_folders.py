@@ -121,7 +121,7 @@ def test_a_models_near_miss_is_proved_wrong_only_with_solutions_that_agree(workd
 
     def respond(request):
         assert "read_text" not in request.prompt or "grader" in request.prompt
-        return solutions(request.prompt) if "Solve it" in request.prompt else near_miss
+        return solutions(request.prompt) if "Solve it" in request.prompt else near_miss * ("hurried" in request.prompt)
 
     provider.respond = respond
     assert proved(audit_one(workdir, half)) == set()
