@@ -29,10 +29,13 @@ class _Replying:
         return Completion("ok", self.text)
 
     def abilities(self, model: str | None = None) -> Abilities:
-        return Abilities()
+        return Abilities(takes_pdf=False)
 
     async def record(self, step: str, request: Json, produce: Callable[[], Awaitable[Json]]) -> Json:
         return await produce()
+
+    def sources(self) -> Sequence[str]:
+        return ()
 
     def sandbox(self) -> Sandbox:
         return self.open_sandbox()

@@ -57,7 +57,7 @@ def _variations(value: Any, others: Sequence[Any], numbers: Sequence[str]) -> It
         yield from (value | {key: inner} for key, inner in entries if key not in value)
     elif isinstance(value, list | tuple):
         yield value[::-1]
-        yield from (value[:place] + value[place + 1 :] for place in range(len(value)))
+        yield from (type(value)([*value[:place], *value[place + 1 :]]) for place in range(len(value)))
         yield from (type(value)([*value, *other[:1]]) for other in alike)
     elif isinstance(value, str):
         yield from _reworded(value, alike, numbers)
