@@ -45,10 +45,12 @@ class Launcher:
     def instance(self) -> "dg.DagsterInstance":
         if self._instance is None:
             from pipelines.event_log import open_instance
+            from pipelines.runs import fail_dead_runs
 
             # Two processes that both create the instance's databases trip over each other.
             with self._project.lock("instance"):
                 self._instance = open_instance(dagster_home(self._project))
+            fail_dead_runs(self._project, self._instance)
         return self._instance
 
     def freeze(self, split: Partition, options: FreezeOptions) -> bool:
@@ -67,7 +69,7 @@ class Launcher:
 
         with self._project.lock("instance-partitions"):
             register(self.instance, [Partition(AUDIT, suite)])
-        return self._run(AUDIT, suite, {"audit": options.model_dump(exclude_defaults=True)})
+        return self.run_job(AUDIT, suite, {"audit": options.model_dump(exclude_defaults=True)})
 
     def publish(self) -> bool:
         """Audits whose tables are outdated are caught up first. Nothing is probed."""
@@ -75,7 +77,7 @@ class Launcher:
         from pipelines.jobs import PUBLISH
 
         caught_up = [self.audit(suite, AuditOptions(rebuild_only=True)) for suite in outdated_suites(self._project)]
-        return self._run(PUBLISH, None, {}) and all(caught_up)
+        return self.run_job(PUBLISH, None, {}) and all(caught_up)
 
     def _run_partition(self, partition: Partition, options: dict[str, Any]) -> bool:
         from assets.partitions import partition_key, register
@@ -83,9 +85,9 @@ class Launcher:
 
         with self._project.lock("instance-partitions"):
             register(self.instance, [partition])
-        return self._run(job_name(partition), partition_key(partition), options)
+        return self.run_job(job_name(partition), partition_key(partition), options)
 
-    def _run(self, job: str, partition_key: str | None, options: dict[str, Any]) -> bool:
+    def run_job(self, job: str, partition_key: str | None, options: dict[str, Any]) -> bool:
         """False if a check stopped the run. Refused input and unexpected errors are raised."""
         import dagster as dg
 

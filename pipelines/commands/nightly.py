@@ -39,4 +39,4 @@ def run_night(day: date | None) -> int:
 def _check(launcher: Launcher, round: str) -> None:
     from pipelines.nightly import WATCH
 
-    launcher._run(WATCH, None, {"options": {"round": round}})
+    launcher.run_job(WATCH, None, {"options": {"round": round}})

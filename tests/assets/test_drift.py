@@ -1,5 +1,4 @@
 import datetime
-import gc
 import random
 
 import dagster as dg
@@ -40,7 +39,6 @@ def test_a_model_that_degrades_by_20_points_trips_the_check_and_the_webhook_once
 
 
 def test_steady_models_trip_the_check_on_under_5_percent_of_nights():
-    gc.freeze()  # statsmodels collects garbage at each correction, which is slow with our libraries loaded.
     chance = random.Random(0)
     rates = [[chance.betavariate(2, 1) for _ in range(200)] for _ in range(3)]
 

@@ -12,7 +12,6 @@ import pytest
 
 from assets.freshness import STAGE_NAMES, PartitionState
 from pipelines.launcher import Launcher
-from pipelines.runs import fail_dead_runs
 from resources import files, ledger, table_store
 from schemas.names import Partition
 from tests.support.arithmetic import careless, freeze_problems, number_in
@@ -59,7 +58,6 @@ def test_an_interrupted_run_repeats_only_the_calls_in_flight(workdir, provider, 
     released.set()
     assert process.returncode == (130 if interruption == signal.SIGINT else -9) and "Traceback" not in output
     with Launcher(workdir.project) as launcher:
-        fail_dead_runs(workdir.project, launcher.instance)
         assert launcher.instance.get_runs()[0].is_finished
 
     provider.respond = careless

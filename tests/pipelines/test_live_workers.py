@@ -60,7 +60,7 @@ def test_a_backfill_survives_a_worker_that_is_killed_mid_run(workdir, provider, 
             stack.enter_context(started_ui(workdir)),
             stack.enter_context((workdir.folder / "workers.log").open("a")),
         )
-        workers = [stack.enter_context(running(workdir.spawn("worker", stdout=log), signal.SIGTERM)) for _ in range(2)]
+        workers = [stack.enter_context(running(workdir.spawn("worker", stdout=log))) for _ in range(2)]
         wait_until(lambda: Path(log.name).read_text().count("concurrency: 1") == 2, "the workers")
         backfill = ui.backfill("twins", ["a|own", "b|own"])
         wait_until(lambda: sum(number_in(request) >= 3 for request in provider.requests) == 2, "both runs to stall")

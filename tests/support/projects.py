@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -80,6 +81,8 @@ class Workdir:
     def spawn(self, *arguments, **options):
         """The installed program, in a process group of its own."""
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options
+        # A suite that was started in the background ignores Ctrl-C, and its children would too.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         return subprocess.Popen([EXECUTABLE, *map(str, arguments)], cwd=self.folder, start_new_session=True, **options)
 
     def sql(self, query):

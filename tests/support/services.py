@@ -32,14 +32,14 @@ def is_listening(port):
 
 
 @contextmanager
-def running(process, first_signal=signal.SIGINT):
+def running(process):
     """For a process that leads a group of its own."""
     try:
         yield process
     finally:
         with suppress(ProcessLookupError, subprocess.TimeoutExpired):
-            process.send_signal(first_signal)
-            process.wait(30)
+            process.terminate()
+            process.wait(15)
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
