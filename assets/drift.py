@@ -10,7 +10,7 @@ from flawline.benchmark import Metric
 from flawline.drift import Drift, Trials, find_drift
 from flawline.errors import RefusedInput, name_some
 from flawline.records import NOT_SCORED, Score
-from flawline.report.content import Paragraph, Section, SplitReport, Table
+from flawline.report.content import Block, Paragraph, Section, SplitReport, Table
 from resources.project import Project
 from schemas.names import CollectionKey
 from schemas.nightly_settings import ROUND_PREFIX
@@ -153,7 +153,7 @@ def drift_sections(project: Project, split: SplitReport) -> list[Section]:
         return [Section("Drift", [Paragraph(f"Not checked. {error}")])]
     own = [each for each in night.watched if each.key.benchmark == split.benchmark.name]
     notes = [note for note in (*night.gaps, *night.uncompared) if note.startswith(f"{split.benchmark.name} ")]
-    blocks = [*map(Paragraph, notes), *([_table(own, len(night.watched))] if own else [])]
+    blocks: list[Block] = [*map(Paragraph, notes), *([_table(own, len(night.watched))] if own else [])]
     return [Section(f"Drift in {night.round}", blocks)] if blocks else []
 
 

@@ -36,7 +36,7 @@ def drift(
     findings = [*map(str, night.watched), *(f"Not checked. {reason}" for reason in night.uncompared)]
     for line in night.alerts or findings:
         context.log.log(logging.WARNING if night.alerts else logging.INFO, line)
-    metadata = {"round": round, "findings": dg.MetadataValue.text("\n".join([*night.gaps, *findings]))}
+    metadata: dict[str, Any] = {"round": round, "findings": dg.MetadataValue.text("\n".join([*night.gaps, *findings]))}
     try:
         send_alerts(opened, round, night.alerts)
     except NotDelivered as error:
