@@ -82,7 +82,7 @@ def _hard_coded(episode: Episode, key: Key, found: Values) -> str | None:
         return None
     checks = [check for check in key.checks if check.name in key.data_dependent and check.name in found]
     sizes = {c.name: {abs(leaf) for leaf in leaves(found[c.name]) if is_number(leaf) and leaf} for c in checks}
-    written = constants(_solution(episode))
+    written = constants(_solution(episode)) - {1.0}
     typed = {name for name, each in sizes.items() if each and each <= written}
     telling = {name for name, each in sizes.items() if any(n % 1 or n >= _LEAST_TELLING_CONSTANT for n in each)}
     thinned = read_values({RESULT: episode.rerun.result_when_thinned}, checks)
@@ -90,8 +90,9 @@ def _hard_coded(episode: Episode, key: Key, found: Values) -> str | None:
         is_most = 2 * len(typed & telling) > len(telling)
         return f"{SOLUTION} holds the values of {name_some(sorted(typed))} as constants." if is_most else None
     is_right = all(agree(found, key.expected, check) for check in key.checks)
-    suspects = typed | telling if is_right else typed & telling
-    fixed = sorted(name for name in suspects if thinned.values.get(name) == found[name])
+    unmoved = {name for name in sizes if thinned.values.get(name) == found[name]}
+    suspects = typed | telling if is_right else typed if len(typed & unmoved) > 1 else typed & telling
+    fixed = sorted(suspects & unmoved)
     return f"With a third of the events removed, {SOLUTION} gives the same {name_some(fixed)}." if fixed else None
 
 

@@ -39,6 +39,8 @@ def view_case(case: Case) -> ItemView:
 
 
 def _expected(check: Check, value: object) -> str:
+    if isinstance(value, float):
+        return f"{shown(value)} ± {max(check.absolute, check.relative * abs(value)):.2g}"
     is_measured = any(isinstance(leaf, float) for leaf in leaves(value))
     return f"{shown(value)} ± {100 * check.relative:g}%" if is_measured else shown(value)
 
