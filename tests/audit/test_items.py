@@ -8,6 +8,7 @@ import pytest
 from assets.audit.reporting import read_audits
 from flawline.audit.items.tasks import item_of, item_tasks
 from flawline.audit.verdicts import suite_wide
+from flawline.errors import RefusedInput
 from flawline.records import Dataset
 from flawline.registry import find_benchmark
 from tests.support.auditing import ON_BUBBLEWRAP, audit, flagged, needs_bubblewrap, proved
@@ -66,6 +67,13 @@ def test_a_model_that_says_the_same_of_everything_proves_nothing(workdir, provid
     assert accused(audit(workdir, write_problems(workdir), model="m")) == WITHOUT_MODEL
 
 
+def test_a_budget_that_cannot_be_kept_is_refused_before_any_call(workdir, provider):
+    workdir.configure(ON_BUBBLEWRAP, provider.model())
+    with pytest.raises(RefusedInput, match="price"):
+        audit(workdir, write_problems(workdir), model="m", budget_usd=1)
+    assert not provider.requests
+
+
 def test_a_model_that_solves_every_flawed_twin_accuses_none(workdir, provider):
     workdir.configure(ON_BUBBLEWRAP, provider.model())
     provider.respond = lambda request: next(
@@ -90,6 +98,12 @@ def audit_items(workdir, benchmark, items):
 def test_an_item_survives_being_frozen_as_a_task(benchmark):
     items = find_benchmark(benchmark).builtin("smoke").items
     assert [item_of(task) for task in item_tasks(benchmark, items)] == items
+
+
+def test_no_built_in_problem_or_worked_solution_is_accused(workdir):
+    items = find_benchmark("twins").builtin("smoke").items
+    assert "flawed_solution" in {item.kind for item in items}
+    assert accused(audit_items(workdir, "twins", items)) == {}
 
 
 def test_published_scoring_is_proved_to_need_no_work_and_no_paper_is_blamed(workdir):
