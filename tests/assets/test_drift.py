@@ -81,8 +81,8 @@ def test_the_schedule_shares_the_budget_evenly_under_the_local_date(workdir, pro
     assert (schedule.cron_schedule, schedule.execution_timezone) == ("30 1 * * *", "Asia/Tokyo")
     with dg.instance_for_test() as instance:
         resources = {"project": definitions.resources["project"]}
-        context = dg.build_schedule_context(instance, moment, resources, definitions.get_repository_def())
-        requests = schedule.evaluate_tick(context).run_requests
+        with dg.build_schedule_context(instance, moment, resources, definitions.get_repository_def()) as context:
+            requests = schedule.evaluate_tick(context).run_requests
     options = [request.run_config["resources"]["options"]["config"] for request in requests]
     assert [(each["round"], each["budget_usd"]) for each in options] == [("nightly-2026-01-02", 10)] * 2
     assert len({each["budget_name"] for each in options}) == 2
@@ -97,8 +97,8 @@ def test_a_night_that_never_started_is_checked_but_none_before_nightly_was_set(w
     with dg.instance_for_test() as instance:
 
         def requests(cursor):
-            context = dg.build_sensor_context(instance, cursor, definitions=definitions, resources=resources)
-            return definitions.resolve_sensor_def("night_watch").evaluate_tick(context).run_requests
+            with dg.build_sensor_context(instance, cursor, definitions=definitions, resources=resources) as context:
+                return definitions.resolve_sensor_def("night_watch").evaluate_tick(context).run_requests
 
         assert requests(None) == []
         missed = requests((now - datetime.timedelta(days=2)).isoformat())
