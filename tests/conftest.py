@@ -15,12 +15,14 @@ _OUTSIDE = ("FLAWLINE_HOME", "FLAWLINE_PROJECT", "DAGSTER_HOME")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _isolated_environment():
-    """No test may reach the developer's data, keys or endpoints."""
+def _isolated_environment(tmp_path_factory):
+    """No test may reach the developer's data, keys, endpoints or container engine."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name in _OUTSIDE or name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL")):
                 patch.delenv(name)
+        for name in ("DOCKER_HOST", "CONTAINER_HOST"):
+            patch.setenv(name, f"unix://{tmp_path_factory.getbasetemp()}/no-engine")
         patch.setattr(client, "FIRST_BACKOFF_S", 0.01)
         yield
 

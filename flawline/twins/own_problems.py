@@ -1,6 +1,8 @@
 """A user's own problems: `id, problem, answer`, and optionally `unit, tolerance, pair, flawed`."""
 
 import math
+import re
+import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
@@ -75,7 +77,7 @@ def _key(row: Row, twins: list[Row], unit: str, mark: DecimalMark | None) -> Key
 
 
 def _optional(row: Row, column: str) -> str:
-    text = row.text(column)
+    text = unicodedata.normalize("NFC", row.text(column))
     is_blank = text.lower() in _BLANKS and (column, text) != ("unit", "nA")
     return "" if is_blank else text
 
@@ -108,6 +110,8 @@ def _number(row: Row, column: str, mark: DecimalMark | None, unit: str) -> float
             f"{row.place}: the {column} {text!r} could have decimals or thousands, and the file's other numbers do "
             "not settle it. Write it without grouping, or with a further decimal."
         )
+    if re.search(r"\d\s*[-−–]$", text):
+        raise RefusedInput(f"{row.place}: the {column} {text!r} ends in a dash. A minus sign goes before the number.")
     own_mark = next(iter(decimal_marks([text])), mark or ".")
     number = split_number(with_decimal_point(text, own_mark)) if isinstance(cell, str | int) else None
     if number and number[1] == "%" and column == "tolerance":

@@ -1,5 +1,6 @@
 """The command line. Each module adds its commands, and each command imports what it needs only when it is run."""
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -15,6 +16,8 @@ for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a character of a reply.
     try:
         app(prog_name="flawline")
     except RefusedInput as error:

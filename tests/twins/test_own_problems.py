@@ -44,6 +44,11 @@ def test_files_as_people_save_them_read_as_the_clean_one(tmp_path, name, content
     assert read(tmp_path, content, name) == read(tmp_path, CLEAN)
 
 
+def test_a_pairs_name_may_be_written_with_either_form_of_an_accent(tmp_path):
+    content = "id,problem,answer,pair,flawed\na,?,1,caf\u00e9,no\nb,!,,{},yes"
+    assert read(tmp_path, content.format("cafe\u0301")) == read(tmp_path, content.format("caf\u00e9"))
+
+
 def test_a_workbook_reads_as_the_clean_file(tmp_path):
     workbook = openpyxl.Workbook()
     for row in (["Problems"], HEADER, *ROWS):
@@ -59,6 +64,7 @@ def test_a_workbook_reads_as_the_clean_file(tmp_path):
         ("id,problem,answer\na,?,1\na,!,2", "line 3: the id 'a' is already used"),
         ("id,problem,answer\na,?,", "line 2: answer is empty"),
         ("id,problem,answer\na,?,soon", "line 2: the answer 'soon' is not a number"),
+        ("id,problem,answer\na,?,0.125-", "line 2: the answer '0.125-' ends in a dash"),
         ("id,problem,answer\na,?,3,5", "line 2: the row has more cells"),
         ('id,problem,answer\na,"?,1\nb,!,2', "line 2: a quoted cell is not closed"),
         ("id;problem;answer\na;?;1,250", "line 2: the answer '1,250' could have decimals or thousands"),
