@@ -43,7 +43,6 @@ class Caller:
         self.project, self.is_offline, self._budget = project, is_offline, budget
         self.ledger = Ledger(project.ledger_folder)
         self.on_wanted: Callable[[Wanted], None] = lambda wanted: None
-        self.calls_made = 0
         self._clients: dict[str, Client] = {}
 
     def __enter__(self) -> Self:
@@ -127,7 +126,6 @@ class LedgerSession:
                         "is_final": answered.is_final,
                         "timeout_s": client.model.settings.timeout_s,
                     }
-                    self.caller.calls_made += 1
                     entry = await self._append(entries, key, step, request, outcome)
 
         completion = completion_of(entry)
