@@ -164,7 +164,7 @@ def _table(watched: Sequence[Watched], tests: int) -> Table:
             f"{each.key.model} ({each.key.variant})",
             each.metric.title,
             each.reference,
-            "DRIFTED" if each.drift.is_significant else "steady",
+            "DRIFTED" if each.drift.is_significant else "no change shown",
             f"{100 * each.drift.change:+.1f} points (n = {each.drift.paired})",
             f"{each.drift.p_adjusted:.2g}",
             each.detectable,

@@ -98,7 +98,7 @@ def _failure(board: Board) -> Sentence | None:
         f"{count:,} of {counted(outcomes.total(), 'failed reply', 'failed replies')}."
     )
     for label, labelled in labels.most_common(1):
-        text += f" The commonest cause is “{spoken(label)}” ({labelled:,})."
+        text += f" Of all failures, the commonest label is “{spoken(label)}” ({labelled:,})."
     worst = max(board.contenders, key=lambda each: board.tally(each).outcomes.get(outcome, 0))
     return Sentence("Failure", text, run_page(board.split, worst, outcome=outcome))
 

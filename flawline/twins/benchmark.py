@@ -22,10 +22,10 @@ class Twins(Benchmark):
     variants = asking.CONDITIONS
     baselines = asking.BASELINES
     outcomes = (
-        Outcome("correct", "Valid problem, solved (or clean solution, passed)", is_correct=True),
+        Outcome("correct", "Valid problem solved, or clean solution passed", is_correct=True),
         Outcome("rejected", "Flawed problem or solution, rejected", is_correct=True),
         Outcome("wrong", "Valid problem, wrong answer", is_correct=False),
-        Outcome("missed", "Flawed problem, answered (or flawed solution, passed)", is_correct=False),
+        Outcome("missed", "Flawed problem answered, or flawed solution passed", is_correct=False),
         Outcome("false_alarm", "Valid problem or clean solution, rejected", is_correct=False),
     )
     metrics = metrics.METRICS

@@ -20,7 +20,7 @@ def test_the_findings_follow_from_the_data():
         "Gap": "Its lead of 8.0 points over b is real (paired exact test, p = 0.0078).",
         "Floor": "Without doing the work, baseline/x gets 50%.",
         "Failure": "The commonest failure is “overlooked” (named a sound line): 52 of 52 failed replies. "
-        "The commonest cause is “too early” (52).",
+        "Of all failures, the commonest label is “too early” (52).",
         "Cost": "The replies of 2 runs cost $2.00.",
         "Audit": "This split has not been audited.",
     }
