@@ -9,7 +9,7 @@ from flawline.analysis.scoring import success_rate
 from flawline.analysis.taxonomy import LABELS, TRAPS
 from flawline.records import NOT_SCORED, Case
 from flawline.report.charts import chart, to_figure
-from flawline.report.content import Block, Evaluation, Figure, Paragraph, Section, Table
+from flawline.report.content import Block, Evaluation, Figure, Linked, Paragraph, Section, Table
 
 
 @dataclass(frozen=True)
@@ -108,8 +108,10 @@ def _rates(
     caption: str, evaluations: Sequence[Evaluation], groups: Mapping[str, object], tags: Callable[[Case], list[object]]
 ) -> Table:
     def cell(evaluation: Evaluation, tag: object) -> str:
-        score = success_rate([case for case in evaluation.cases if tag in tags(case)])
-        return f"{score.successes}/{score.n} ({score.low:.0%}–{score.high:.0%})" if score.n else "–"
+        cases = [case for case in evaluation.cases if tag in tags(case)]
+        if not (score := success_rate(cases)).n:
+            return "–"
+        return Linked(f"{score.successes}/{score.n} ({score.low:.0%}–{score.high:.0%})", evaluation, cases)
 
     rows = [(each.title, *(cell(each, tag) for tag in groups.values())) for each in evaluations]
     return Table(caption, ("Evaluation", *groups), rows)

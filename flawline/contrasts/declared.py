@@ -22,6 +22,7 @@ class Tested:
     notes: tuple[str, ...]
     restricted_to: str | None = None
     holm_p: float = 1.0
+    sides: tuple[Scored, ...] = ()
 
     @property
     def metric(self) -> str:
@@ -91,7 +92,8 @@ def _test(declared: Declared, by_side: Mapping[Side, Scored]) -> Tested | None:
         notes.append(NOT_INTERLEAVED)
     if any(each.is_partial for each in present):
         notes.append("part of the split only")
-    return Tested(declared, is_confirmatory, _pair(declared, contrast.metric, by_side), tuple(notes))
+    paired, collected = _pair(declared, contrast.metric, by_side), tuple(by_side[s] for s in sides if s in by_side)
+    return Tested(declared, is_confirmatory, paired, tuple(notes), sides=collected)
 
 
 def declared_blocks(benchmark: Benchmark, tests: Sequence[Tested]) -> list[Block]:
@@ -114,7 +116,7 @@ def declared_blocks(benchmark: Benchmark, tests: Sequence[Tested]) -> list[Block
                     tested.declared.name,
                     versus(tested.declared.contrast.first, tested.declared.contrast.second),
                     titles.get(tested.metric, tested.metric),
-                    *paired_cells(tested.paired, tested.holm_p),
+                    *paired_cells(tested.paired, tested.holm_p, tested.sides, tested.metric),
                     "; ".join(tested.notes),
                 )
                 for tested in chosen

@@ -7,7 +7,7 @@ from itertools import combinations
 from flawline.benchmark import Benchmark, Metric
 from flawline.contrasts.records import PartMetric, Scored
 from flawline.contrasts.wording import PAIRED_COLUMNS, p_value, paired_cells, rate
-from flawline.report.content import Block, Paragraph, Table
+from flawline.report.content import Block, Linked, Paragraph, Table
 from flawline.stats import ALPHA, Paired, cochran_q, holm, over_repeats, pair_up, shared_trials
 
 MAX_LISTED_ROWS = 100
@@ -34,22 +34,27 @@ def _grouped(scored: Sequence[Scored], *fields: str) -> dict[tuple[str, ...], li
     return {key: group for key, group in groups.items() if len(group) > 1}
 
 
-def _all_pairs(models: Sequence[Scored], metric: str) -> list[tuple[str, Paired, float]]:
+def _all_pairs(models: Sequence[Scored], metric: str) -> list[tuple[tuple[Scored, Scored], Paired, float]]:
     """With Holm's p over all of them, the smallest first."""
-    pairs = {
-        f"{first.side.model} against {second.side.model}": paired
+    pairs = [
+        ((first, second), paired)
         for first, second in combinations(models, 2)
         if (paired := pair_up(first.trials[metric], second.trials[metric])).n
-    }
-    adjusted = holm([paired.p for paired in pairs.values()])
-    return sorted(zip(pairs, pairs.values(), adjusted, strict=True), key=lambda row: row[2])
+    ]
+    adjusted = holm([paired.p for _, paired in pairs])
+    return sorted(((*pair, p) for pair, p in zip(pairs, adjusted, strict=True)), key=lambda row: row[2])
+
+
+def _pair_row(metric: Metric, sides: Sequence[Scored], paired: Paired, p: float) -> tuple[str, ...]:
+    names = " against ".join(each.side.model for each in sides)
+    return metric.title, names, *paired_cells(paired, p, sides, metric.name)
 
 
 def panel_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
     """Models are compared within one variant and round. Baselines are left out."""
     overall, tables = [], []
     for (variant, round), group in _grouped(scored, "variant", "round").items():
-        listed: list[tuple[str, ...]] = []
+        listed: list[tuple[Metric, Sequence[Scored], Paired, float]] = []
         for metric in _rates(benchmark, group):
             models = [each for each in group if metric.name in each.trials]
             pairs = _all_pairs(models, metric.name)
@@ -57,7 +62,7 @@ def panel_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
                 continue
             differing = [pair for pair in pairs if pair[2] < ALPHA]
             shown = differing if listed else pairs
-            listed += [(metric.title, name, *paired_cells(paired, p)) for name, paired, p in shown]
+            listed += [(metric, *pair) for pair in shown]
             if len(models) > 2 and (rows := shared_trials([each.trials[metric.name] for each in models])):
                 q, freedom, p = cochran_q(rows)
                 counts = (str(len(models)), str(len(rows)), f"{q:.2f}", str(freedom), p_value(p))
@@ -70,7 +75,8 @@ def panel_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
                 f"After the first metric, only pairs with Holm p < {ALPHA} are listed"
             )
             caption += f" (the first {MAX_LISTED_ROWS} of {len(listed)} rows)" * (len(listed) > MAX_LISTED_ROWS)
-            tables.append(Table(caption, ("Metric", "Compares", *PAIRED_COLUMNS), listed[:MAX_LISTED_ROWS]))
+            cells = [_pair_row(*pair) for pair in listed[:MAX_LISTED_ROWS]]
+            tables.append(Table(caption, ("Metric", "Compares", *PAIRED_COLUMNS), cells))
     columns = ("Asked", "Metric", "Models", "n", "Q", "Degrees of freedom", "p", "Pairs that differ")
     caption = "Exploratory: do the models differ at all? Cochran's Q on the trials that every model scored"
     return [*([Table(caption, columns, overall)] if overall else []), *tables]
@@ -90,7 +96,8 @@ def repeat_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> tuple[list[
             for name in next(iter(rounds.values())):
                 if {trials.get(name) for trials in rounds.values()} == {True, False}:
                     history = ", ".join(f"{r}: {'yes' if trials[name] else 'no'}" for r, trials in rounds.items())
-                    flips.append((f"{model} · {variant}", metric.title, name, history))
+                    trial = Linked(name, group[0].evaluation, [name])
+                    flips.append((f"{model} · {variant}", metric.title, trial, history))
     if not rows:
         return [], []
     method = (

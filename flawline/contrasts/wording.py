@@ -1,6 +1,9 @@
 """Counts, p-values and collections as the tables of comparisons write them."""
 
-from flawline.contrasts.records import Side
+from collections.abc import Mapping, Sequence
+
+from flawline.contrasts.records import Scored, Side
+from flawline.report.content import Linked
 from flawline.stats import Paired, wilson
 
 PAIRED_COLUMNS = ("n", "First", "Second", "Only first", "Only second", "p", "Holm p")
@@ -17,11 +20,26 @@ def rate(successes: int, n: int) -> str:
     return f"{successes}/{n} ({100 * low:.0f}–{100 * high:.0f}%)"
 
 
-def paired_cells(paired: Paired | None, adjusted: float) -> list[str]:
+def flipped(first: Mapping[str, bool | None], second: Mapping[str, bool | None]) -> list[str]:
+    return [name for name, result in first.items() if {result, second.get(name)} == {True, False}]
+
+
+def paired_cells(paired: Paired | None, adjusted: float, sides: Sequence[Scored], metric: str) -> list[str]:
+    """The trials that only one side won lead to the other side's replies, which show what went wrong."""
     if paired is None or paired.n == 0:
         return ["–"] * len(PAIRED_COLUMNS)
-    counts = (paired.n, paired.both + paired.only_first, paired.both + paired.only_second)
-    return [*map(str, (*counts, paired.only_first, paired.only_second)), p_value(paired.p), p_value(adjusted)]
+    (first, one), (second, other) = ((side.evaluation, side.trials[metric]) for side in sides)
+    shared = {name for name, result in one.items() if result is not None and other.get(name) is not None}
+    first_won, second_won = ({name for name in shared if trials[name]} for trials in (one, other))
+    return [
+        Linked(paired.n, first, shared),
+        Linked(paired.both + paired.only_first, first, first_won),
+        Linked(paired.both + paired.only_second, second, second_won),
+        Linked(paired.only_first, second, first_won - second_won),
+        Linked(paired.only_second, first, second_won - first_won),
+        p_value(paired.p),
+        p_value(adjusted),
+    ]
 
 
 def versus(first: Side, second: Side) -> str:

@@ -64,6 +64,12 @@ def graded_excerpts(case: Case, k: int | None = DEFAULT_K) -> list[Excerpt]:
     return [Excerpt(**fields) for fields in case.grade.detail.get("excerpts", ())[:k]]
 
 
+def region_of(case: Case) -> str | None:
+    """Where the error lay. The grade of a reply with no excerpts does not say."""
+    region: str | None = (case.grade.detail if "region" in case.grade.detail else _Answer(case.item).place())["region"]
+    return region
+
+
 def _best(excerpt: Words, truths: list[Words], compare: Callable[[Words, Words, Match], Match]) -> tuple[float, int]:
     best, nearest = NO_MATCH, 0
     for index, truth in enumerate(truths):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from urllib.parse import urlencode
 
 from flawline.digests import digest
-from flawline.report.content import Evaluation, SplitReport
+from flawline.report.content import Evaluation, Linked, SplitReport
 
 INDEX = "index.html"
 TEXTS = "texts"
@@ -43,6 +43,16 @@ def run_name(split: SplitReport, each: Evaluation) -> str:
 
 def run_page(split: SplitReport, each: Evaluation, **filters: str) -> str:
     return f"runs/{run_name(split, each)}.html{fragment(**filters)}"
+
+
+def behind(split: SplitReport, cell: object) -> str | None:
+    """The list of a cell's items. They go by position, a bit each, since a public report withholds their ids."""
+    if not isinstance(cell, Linked) or not cell.trials:
+        return None
+    bits = "".join("01"[c.item.id in cell.trials or c.item.group in cell.trials] for c in cell.evaluation.cases)
+    if "0" not in bits:
+        return run_page(split, cell.evaluation)
+    return run_page(split, cell.evaluation, rows=f"{int(bits[::-1], 2):x}")
 
 
 def fragment(**filters: str) -> str:

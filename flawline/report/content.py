@@ -1,6 +1,6 @@
 """What a report is made from, and the blocks in which a benchmark adds analyses of its own. All text is plain."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
@@ -106,6 +106,19 @@ class Verbatim:
     kind: ClassVar[str] = "verbatim"
     caption: str
     text: str
+
+
+class Linked(str):
+    """A cell that leads to the items behind it, given as cases or by the ids of items or their groups."""
+
+    evaluation: Evaluation
+    trials: frozenset[str]
+
+    def __new__(cls, text: object, evaluation: Evaluation, behind: Iterable[Case | str]) -> "Linked":
+        cell = super().__new__(cls, text)
+        cell.evaluation = evaluation
+        cell.trials = frozenset(each if isinstance(each, str) else each.item.id for each in behind)
+        return cell
 
 
 @dataclass(frozen=True)

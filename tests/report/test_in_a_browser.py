@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from assets.evaluations import read_splits
 from flawline.registry import benchmarks
-from tests.support.arithmetic import solved
+from tests.support.arithmetic import freeze_problems, number_in, solved
 from tests.support.browser import open_page
 from tests.support.reports import draw, everything_in, report_of, run_of, split_of
 
@@ -61,6 +61,28 @@ def test_the_leaderboard_leads_to_a_failing_reply_that_the_public_report_withhol
     for case in read_splits(workdir.project)[0].evaluations[0].cases:
         view = benchmarks()[name].view(case)
         assert not [text for text in (case.item.id, view.statement[:60], view.key, "cheese") if escape(text) in public]
+
+
+@pytest.mark.parametrize("is_public", [False, True])
+def test_a_count_in_an_analysis_leads_to_its_items(is_public, workdir, provider, page):
+    freeze_problems(workdir, 11)
+    wrong = {"a": {3}, "b": {1, 3, 6, 11}}
+    provider.respond = lambda request: solved(2 * number_in(request) * (number_in(request) not in wrong[request.model]))
+    workdir.configure(provider.model("a"), provider.model("b"))
+    for model in wrong:
+        workdir.evaluate("twins", "own", model)
+    (benchmark_page,) = report_of(workdir, is_public).parent.glob("benchmarks/*")
+    page.goto(benchmark_page.as_uri())
+    page.locator("tr", has_text="a against b").first.get_by_role("link", name="3", exact=True).click()
+    expect(page.locator("h1")).to_contain_text("b on")
+    expect(page.locator(".row:visible .tag")).to_have_text(["wrong"] * 3)
+    if not is_public:
+        assert set(page.locator(".row:visible .name").all_inner_texts()) == {"q1", "q6", "q11"}
+    page.select_option("[name=outcome]", "wrong")
+    page.reload()
+    expect(page.locator(".row:visible")).to_have_count(3)
+    page.get_by_role("link", name="Show all").click()
+    expect(page.locator(".row:visible")).to_have_count(11)
 
 
 def test_a_small_report_works_when_its_first_page_is_sent_alone(tmp_path, page):

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from flawline.papers.analyses.cells import NONE, name_of, rate_cell, score_cell, scored
+from flawline.papers.analyses.cells import NONE, metric_cell, name_of, rate_cell, scored
+from flawline.papers.grading import region_of
 from flawline.papers.items import ORIGINS, key_of
 from flawline.papers.labelling import REGIONS
 from flawline.papers.scoring import DEPTHS, METHODS, SCORINGS, hits_of, metric_name
 from flawline.records import Case
-from flawline.report.content import Block, Evaluation, Paragraph, Section, Table
+from flawline.report.content import Block, Evaluation, Linked, Paragraph, Section, Table
 
 # From the FLAWS paper: all 713 pairs at k = 1, 3 and 10, then the 265 OpenAI pairs at k = 10.
 _PUBLISHED = (
@@ -29,7 +30,7 @@ def by_method(evaluations: Sequence[Evaluation]) -> Section:
     ]
     for scoring in SCORINGS:
         rows = [
-            (name_of(each), method, *(score_cell(each.scores.get(metric_name(scoring, method, k))) for k in _KS))
+            (name_of(each), method, *(metric_cell(each, metric_name(scoring, method, k)) for k in _KS))
             for each in evaluations
             for method in METHODS[: 1 if each.is_baseline else None]
         ]
@@ -42,7 +43,7 @@ def by_method(evaluations: Sequence[Evaluation]) -> Section:
 def by_kind_of_error(evaluations: Sequence[Evaluation]) -> Section:
     groupings: dict[str, Callable[[Case], str]] = {
         "Origin": _origin,
-        "Place": lambda case: REGIONS.get(case.grade.detail.get("region") or "", "Not located"),
+        "Place": lambda case: REGIONS.get(region_of(case) or "", "Not found in the paper"),
         "Kind": lambda case: _kind(case).replace("_", " ").capitalize() or "Not stated",
     }
     blocks: list[Block] = [
@@ -52,12 +53,14 @@ def by_kind_of_error(evaluations: Sequence[Evaluation]) -> Section:
         )
     ]
     for title, group_of in groupings.items():
-        groups = sorted({group_of(case) for each in evaluations for case in scored(each)})
+        one_an_item = {case.item.id: case for each in evaluations for case in scored(each)}
+        group_by_item = {item_id: group_of(case) for item_id, case in one_an_item.items()}
+        groups = sorted(set(group_by_item.values()))
         rows = [
-            (group, name_of(each), rate_cell([hits_of(case).at("similarity") for case in cases]))
+            (group, name_of(each), Linked(rate_cell([hits_of(case).at("similarity") for case in cases]), each, cases))
             for group in groups[:_MOST_GROUPS]
             for each in evaluations
-            if (cases := [case for case in scored(each) if group_of(case) == group])
+            if (cases := [case for case in scored(each) if group_by_item[case.item.id] == group])
         ]
         shown = f" (the first {_MOST_GROUPS} of {len(groups)})" * (len(groups) > _MOST_GROUPS)
         blocks.append(Table(f"By {title.lower()}{shown}", (title, "Run", "Located"), rows))
@@ -80,7 +83,7 @@ def published(models: Sequence[Evaluation]) -> Section | None:
     for each in models:
         cases = scored(each)
         subsets = " and ".join(sorted({str(key_of(case.item).subset) for case in cases}))
-        cells = [score_cell(each.scores.get(metric_name("published", "combined", k))) for k in _KS]
+        cells = [metric_cell(each, metric_name("published", "combined", k)) for k in _KS]
         rows.append((name_of(each), f"{len(cases)} of {subsets or NONE}", *cells, _differences(each)))
     for model, *at_k, openai in _PUBLISHED:
         rows.append((f"{model} (published)", "All 713", *at_k, ""))

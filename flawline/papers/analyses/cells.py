@@ -1,9 +1,10 @@
 """What the analyses' tables have in common."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from flawline.records import NOT_SCORED, Case, Score
-from flawline.report.content import Evaluation
+from flawline.report.content import Evaluation, Linked
 from flawline.report.wording import percent
 
 NONE = "–"
@@ -22,6 +23,20 @@ def score_cell(score: Score | None) -> str:
     if score is None or score.value is None or score.low is None or score.high is None:
         return (score.note if score else None) or NONE
     return f"{score.successes}/{score.n}, {percent(score.value)} ({100 * score.low:.0f}–{100 * score.high:.0f}%)"
+
+
+def metric_cell(evaluation: Evaluation, metric: str) -> str:
+    score = evaluation.scores.get(metric)
+    return Linked(score_cell(score), evaluation, scored(evaluation) if score and score.n else ())
+
+
+def item_cell(evaluation: Evaluation, case: Case) -> str:
+    return Linked(case.item.id, evaluation, [case])
+
+
+def share_cell(evaluation: Evaluation, cases: Sequence[Case], are_counted: Sequence[bool]) -> str:
+    """Leads to the cases that are counted."""
+    return Linked(rate_cell(are_counted), evaluation, compress(cases, are_counted))
 
 
 def rate_cell(trials: Sequence[bool]) -> str:

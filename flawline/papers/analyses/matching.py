@@ -1,14 +1,15 @@
 """Whether matching is what limits the score: agreement with the judge, the similarities, and the threshold."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import compress
 
 from flawline.papers.analyses.cells import name_of, rate_cell, score_cell, scored
 from flawline.papers.grading import graded_excerpts
 from flawline.papers.matching import THRESHOLD
 from flawline.papers.scoring import AGREEMENT, hits_of
 from flawline.report.charts import GOOD_COLOURS, GREY, PALE, chart, to_figure
-from flawline.report.content import Block, Evaluation, Figure, Paragraph, Section, Table
+from flawline.report.content import Block, Evaluation, Figure, Linked, Paragraph, Section, Table
 
 _THRESHOLDS = (0.7, THRESHOLD, 0.4, 0.3, 0.2, 0.15)
 _BINS = 20
@@ -24,17 +25,21 @@ def agreement(models: Sequence[Evaluation]) -> Section:
             remedy = "" if each.judge else " Name a judge as papers under [judges] in flawline.toml."
             blocks.append(Paragraph(f"{name_of(each)}: {score_cell(score)}.{remedy}"))
             continue
-        counts = Counter(
-            (hits.at("similarity"), hits.at("judge")) for hits in map(hits_of, scored(each)) if hits.by_judge
-        )
+        cases = defaultdict(list)
+        for case in scored(each):
+            if (hits := hits_of(case)).by_judge:
+                cases[hits.at("similarity"), hits.at("judge")].append(case)
         rows = [
-            (f"Similarity: {name}", str(counts[is_hit, True]), str(counts[is_hit, False]))
+            (
+                f"Similarity: {name}",
+                *(Linked(len(part), each, part) for part in (cases[is_hit, True], cases[is_hit, False])),
+            )
             for name, is_hit in (("hit", True), ("miss", False))
         ]
         judge = f"{each.judge}, judging itself" if each.is_self_judged else each.judge
         blocks.append(Table(f"{name_of(each)}, judged by {judge}", (each.title, "Judge: hit", "Judge: miss"), rows))
         blocks.append(
-            Paragraph(f"They agree on {score_cell(score)}. The judge adds {counts[False, True]} to the hits.")
+            Paragraph(f"They agree on {score_cell(score)}. The judge adds {len(cases[False, True])} to the hits.")
         )
     return Section("Similarity and the judge", blocks, is_public=True)
 
@@ -78,7 +83,8 @@ def thresholds(evaluations: Sequence[Evaluation]) -> Section:
                 rate_cell(found) if threshold == THRESHOLD else f"{sum(found)} ({sum(found) - sum(hits[THRESHOLD]):+})"
                 for threshold, found in hits.items()
             ]
-            rows.append((name_of(each), *cells))
+            behind = (compress(scored(each), found) for found in hits.values())
+            rows.append((name_of(each), *(Linked(cell, each, part) for cell, part in zip(cells, behind, strict=True))))
         columns = [f"{threshold}{' (used)' * (threshold == THRESHOLD)}" for threshold in _THRESHOLDS]
         blocks.append(Table(caption, (f"Run ({caption.lower()})", *columns), rows))
     return Section("Threshold sensitivity", blocks, is_public=True)

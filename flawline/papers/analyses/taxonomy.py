@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from flawline.papers.analyses.cells import NONE, name_of, rate_cell, scored, shorten
-from flawline.papers.grading import graded_excerpts
+from flawline.papers.analyses.cells import NONE, item_cell, name_of, scored, share_cell, shorten
+from flawline.papers.grading import graded_excerpts, region_of
 from flawline.papers.items import key_of
 from flawline.papers.labelling import HIT_CLASSES, MISS_CLASSES, NOT_IN_PAPER, REGIONS, classify
 from flawline.papers.scoring import hits_of
@@ -31,12 +31,12 @@ def distribution(models: Sequence[Evaluation]) -> Section:
         cases = scored(each)
         classes = [_class_of(case) for case in cases]
         rows = [
-            (description, rate_cell([found == name for found in classes]))
+            (description, share_cell(each, cases, [found == name for found in classes]))
             for name, description in (_CLASSES | {NO_ANSWER: "No answer: cut off, timed out or unreadable"}).items()
             if name in classes or name in MISS_CLASSES
         ]
         invented = [any(label.label == NOT_IN_PAPER for label in case.labels) for case in cases]
-        rows.append(("In any class: some excerpt is not in the paper", rate_cell(invented)))
+        rows.append(("In any class: some excerpt is not in the paper", share_cell(each, cases, invented)))
         blocks.append(Table(name_of(each), (f"Class, for {each.title}", "Papers"), rows))
     return Section("Failure taxonomy", blocks, is_public=True)
 
@@ -49,7 +49,10 @@ def examples(evaluation: Evaluation) -> Section:
     for name, description in _CLASSES.items():
         if not (cases := by_class[name]):
             continue
-        rows = [(case.item.id, _best(case), *map(shorten, side_by_side(case).texts)) for case in cases[:_MOST_LISTED]]
+        rows = [
+            (item_cell(evaluation, case), _best(case), *map(shorten, side_by_side(case).texts))
+            for case in cases[:_MOST_LISTED]
+        ]
         count = f"the first {_MOST_LISTED} of {len(cases)}" if len(cases) > _MOST_LISTED else len(cases)
         blocks.append(
             Table(
@@ -84,7 +87,7 @@ def per_paper(evaluation: Evaluation) -> Section:
         by_judge = "not judged" if hits.by_judge is None else _yes(hits.at("judge"))
         rows.append(
             (
-                case.item.id,
+                item_cell(evaluation, case),
                 str(detail.get("candidates", NONE)),
                 str(len(key_of(case.item).truths)),
                 _best(case),
@@ -92,7 +95,7 @@ def per_paper(evaluation: Evaluation) -> Section:
                 *((_yes(hits.at("similarity")), by_judge) if hits.by_similarity else (NONE, NONE)),
                 case.outcome.replace("_", " "),
                 (_class_of(case) if hits.by_similarity else case.reply.status).replace("_", " "),
-                REGIONS.get(detail.get("region") or "", NONE),
+                REGIONS.get(region_of(case) or "", NONE),
             )
         )
     table = Table("Strict scoring at k = 10", (*columns, "Class", "Error in"), rows)

@@ -6,10 +6,13 @@ const texts = new Map();
 function applyFilters(listing) {
   const wanted = all("select", listing).map((select) => select.selectedOptions[0]?.dataset.number).filter(Boolean);
   const sought = listing.querySelector("[name=find]").value.trim().toLowerCase();
-  const shown = all(".row", listing).filter((row) => {
+  const { rows } = listing.dataset;
+  const isChosen = (place) => !rows || (parseInt(rows.at(-1 - (place >> 2)) ?? "0", 16) >> (place & 3)) & 1;
+  listing.querySelector(".every").hidden = !rows;
+  const shown = all(".row", listing).filter((row, place) => {
     const numbers = row.dataset.numbers.split(" ");
     const name = row.querySelector(".name").textContent.toLowerCase();
-    row.hidden = !(wanted.every((number) => numbers.includes(number)) && name.includes(sought));
+    row.hidden = !(isChosen(place) && wanted.every((number) => numbers.includes(number)) && name.includes(sought));
     return !row.hidden;
   });
   listing.querySelector("output").value = shown.length;
@@ -17,6 +20,7 @@ function applyFilters(listing) {
 }
 
 // The address is "#outcome=wrong&label=…", with "run=…" where a page holds several lists.
+// "rows=…" is a hexadecimal number with a bit for each row, the first row's lowest.
 function followAddress() {
   if (location.hash && !location.hash.includes("=")) return;
   const address = new URLSearchParams(location.hash.slice(1));
@@ -24,6 +28,7 @@ function followAddress() {
   const listing = run ? run.querySelector(".listing") : document.querySelector(".card > .listing");
   if (!listing) return;
   if (run) run.open = true;
+  listing.dataset.rows = address.get("rows") ?? "";
   for (const field of all("select, [name=find]", listing)) {
     field.value = address.get(field.name) ?? "";
     if (field.selectedIndex < 0) field.value = "";
@@ -66,6 +71,7 @@ document.addEventListener("input", ({ target }) => {
   if (target.name === "typed") return listing.classList.toggle("typed", target.checked);
   applyFilters(listing);
   const set = all("select, [name=find]", listing).filter((field) => field.value).map((field) => [field.name, field.value]);
+  if (listing.dataset.rows) set.push(["rows", listing.dataset.rows]);
   const run = listing.closest(".run");
   history.replaceState(null, "", `#${new URLSearchParams(run ? [["run", run.id], ...set] : set)}`);
 });

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from flawline.benchmark import Metric
-from flawline.report.content import Block, Evaluation, Table
+from flawline.records import Case
+from flawline.report.content import Block, Evaluation, Linked, Table
 from flawline.twins.analyses.cells import count_of, labelled, rate_of
 from flawline.twins.metrics import BY_TIER, CRITIQUE, DEFECTS, tier_metric
 from flawline.twins.problems import TIERS, tier_of
@@ -13,7 +14,7 @@ from flawline.twins.scoring import problem_trials, trials_by_metric
 def _rates(caption: str, evaluations: Sequence[Evaluation], metrics: Sequence[Metric], tier: int = 0) -> list[Block]:
     names = [tier_metric(tier, metric.name) if tier else metric.name for metric in metrics]
     rows = [
-        (label, *(rate_of(trials.get(name, {}).values()) for name in names))
+        (label, *(Linked(rate_of(trials.get(name, {}).values()), each, trials.get(name, {})) for name in names))
         for label, each in labelled(evaluations)
         if (trials := trials_by_metric(each.cases)).keys() & names
     ]
@@ -33,19 +34,23 @@ def defects(evaluations: Sequence[Evaluation]) -> list[Block]:
     return _rates("The defect's type and name, in the conditions that ask for them", evaluations, DEFECTS)
 
 
+def _of_family(evaluation: Evaluation, family: str) -> list[Case]:
+    return [case for case in evaluation.cases if case.item.key.get("family") == family]
+
+
 def by_family(models: Sequence[Evaluation]) -> list[Block]:
     blocks: list[Block] = []
     for tier in TIERS:
         families = sorted({c.item.key["family"] for each in models for c in each.cases if tier_of(c.item) == tier})
         trials = [
-            (label, [problem_trials([c for c in each.cases if c.item.key.get("family") == name]) for name in families])
+            (label, each, [problem_trials(_of_family(each, name)) for name in families])
             for label, each in labelled(models)
         ]
         for metric, counted in (("solve_accuracy", "problems solved"), ("rejection", "flawed twins rejected")):
             rows = [
-                (label, *(count_of(of_family[metric].values()) for of_family in found))
-                for label, found in trials
-                if any(of_family[metric] for of_family in found)
+                (label, *(Linked(count_of(family[metric].values()), each, family[metric]) for family in found))
+                for label, each, found in trials
+                if any(family[metric] for family in found)
             ]
             if rows:
                 blocks.append(Table(f"Tier {tier} by family: {counted}", ("Model", *families), rows))

@@ -1,11 +1,11 @@
 """What the analyses' tables have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from flawline.contrasts.wording import rate
 from flawline.records import Case
 from flawline.report.charts import row_labels
-from flawline.report.content import Evaluation
+from flawline.report.content import Evaluation, Linked
 from flawline.twins.problems import tier_of
 
 
@@ -31,6 +31,15 @@ def rate_of(trials: Iterable[bool | None]) -> str:
     results = list(trials)
     scored = [trial for trial in results if trial is not None]
     return rate(sum(scored), len(scored)) + (f", {len(results) - len(scored)} not scored" if None in results else "")
+
+
+def counts_by(
+    class_of: Callable[[Case], str], classes: Iterable[str], evaluation: Evaluation, cases: Sequence[Case]
+) -> list[Linked]:
+    members: dict[str, list[Case]] = {name: [] for name in classes}
+    for case in cases:
+        members.get(class_of(case), []).append(case)
+    return [Linked(len(found), evaluation, found) for found in members.values()]
 
 
 def count_of(trials: Iterable[bool | None]) -> str:

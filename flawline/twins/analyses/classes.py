@@ -7,7 +7,7 @@ from flawline.records import NO_ANSWER, NOT_SCORED, Case
 from flawline.report.charts import BAD_COLOURS, GOOD_COLOURS, GREY, PALE, chart, to_figure
 from flawline.report.content import Block, Evaluation, Table
 from flawline.stats import merge_classes
-from flawline.twins.analyses.cells import by_tier, count_of, labelled
+from flawline.twins.analyses.cells import by_tier, count_of, counts_by, labelled
 from flawline.twins.coding import CLASSES, CODERS, THREE_CLASSES, confusion_matrix
 from flawline.twins.problems import FLAWED_KINDS, TIERS, tier_of
 from flawline.twins.scoring import kappa_score, of_kind
@@ -66,11 +66,12 @@ def outcome_classes(models: Sequence[Evaluation]) -> list[Block]:
 def _classes(
     caption: str, models: Sequence[Evaluation], kinds: Sequence[str], colours: Mapping[str, str]
 ) -> list[Block]:
-    counts = {
-        label + of_tier: Counter(map(outcome_class, part))
+    parts = {
+        label + of_tier: (each, part)
         for label, each in labelled(models)
         for of_tier, part in by_tier([c for c in of_kind(each.cases, *kinds) if c.outcome != NOT_SCORED]).items()
     }
+    counts = {label: Counter(map(outcome_class, cases)) for label, (_, cases) in parts.items()}
     if not counts:
         return []
     seen = [name for name in colours if any(count[name] for count in counts.values())]
@@ -84,7 +85,7 @@ def _classes(
         axes.set(xlim=(0, 100), ylim=(len(counts) - 0.4, -0.6), xlabel="Share of scored items, %")
         axes.figure.legend(loc="outside upper right", ncols=min(len(seen), 6), handlelength=1, columnspacing=1.2)
         figure = to_figure(axes, f"{caption}.")
-    rows = [(label, *(str(count[name]) for name in seen)) for label, count in counts.items()]
+    rows = [(label, *counts_by(outcome_class, seen, *part)) for label, part in parts.items()]
     return [figure, Table(f"{caption}, in counts", ("Model", *(name.capitalize() for name in seen)), rows)]
 
 

@@ -5,8 +5,8 @@ from itertools import combinations
 
 from flawline.contrasts import Side
 from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
-from flawline.contrasts.wording import p_value, versus
-from flawline.report.content import Block, Evaluation, Paragraph, Table
+from flawline.contrasts.wording import flipped, p_value, versus
+from flawline.report.content import Block, Evaluation, Linked, Paragraph, Table
 from flawline.stats import Paired, holm, pair_up
 from flawline.twins.analyses.cells import by_tier
 from flawline.twins.asking import CONDITIONS
@@ -22,22 +22,28 @@ _COMPARED = {
 
 
 def against_each_other(models: Sequence[Evaluation]) -> list[Block]:
-    labels, collected, trials = [], [], []
+    labels, collected, trials, seconds = [], [], [], []
     for first, second in _pairs([each for each in models if not each.stale.keys() & _COMPARED]):
         name = versus(*(Side(each.model, each.variant, each.round) for each in (first, second)))
         one, other = by_tier(first.cases), by_tier(second.cases)
         for of_tier in sorted(one.keys() & other.keys()):
             labels.append(name + of_tier)
             collected.append("interleaved" if were_interleaved(first, second) else NOT_INTERLEAVED)
+            seconds.append(second)
             trials.append((problem_trials(one[of_tier]), problem_trials(other[of_tier])))
     if not trials:
         return []
-    paired = {title: [pair_up(a[metric], b[metric]) for a, b in trials] for metric, title in _COMPARED.items()}
-    columns = {title: _cells(column) for title, column in paired.items() if any(each.n for each in column)}
+    columns = {}
+    for metric, title in _COMPARED.items():
+        paired = [pair_up(a[metric], b[metric]) for a, b in trials]
+        if any(each.n for each in paired):
+            flips = [flipped(a[metric], b[metric]) for a, b in trials]
+            columns[title] = list(map(Linked, _cells(paired), seconds, flips))
     rows = list(zip(labels, *columns.values(), collected, strict=True))
     method = (
         "Each cell goes from the first condition to the second, on the items that both scored. Its p is that of an "
-        "exact McNemar test, with Holm's adjustment down the column. These tests are exploratory."
+        "exact McNemar test, with Holm's adjustment down the column. These tests are exploratory. A cell leads to "
+        "the items that changed."
     )
     return [Paragraph(method), Table("Conditions against each other", ("Compares", *columns, "Collected"), rows)]
 

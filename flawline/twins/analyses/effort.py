@@ -7,7 +7,7 @@ from statistics import median
 from flawline.contrasts.timing import TIME_LIMIT, call_times, is_imported
 from flawline.records import NOT_SCORED, Json, Score
 from flawline.report.charts import GOOD_COLOURS, PALE, chart, to_figure
-from flawline.report.content import Block, Evaluation, Table
+from flawline.report.content import Block, Evaluation, Linked, Table
 from flawline.twins.analyses.cells import labelled, rate_of
 from flawline.twins.problems import tier_of
 from flawline.twins.scoring import of_kind
@@ -22,7 +22,7 @@ def accuracy_against_effort(models: Sequence[Evaluation]) -> list[Block]:
     """On the stand-alone problems of the highest tier there is, so that every point is of the same kind of work."""
     kind = "solve" if any(of_kind(each.cases, "solve") for each in models) else "valid_twin"
     tier = max((tier_of(case.item) or 0 for each in models for case in of_kind(each.cases, kind)), default=0)
-    points: list[tuple[str, Score, dict[str, float]]] = []
+    points: list[tuple[Linked, Score, dict[str, float]]] = []
     for label, each in labelled(models):
         cases = [c for c in of_kind(each.cases, kind) if (tier_of(c.item) or 0) == tier and c.outcome != NOT_SCORED]
         medians = {
@@ -31,7 +31,8 @@ def accuracy_against_effort(models: Sequence[Evaluation]) -> list[Block]:
             if (known := [value for c in cases if (value := getattr(each.calls[c.item.id], name)) is not None])
         }
         if medians:
-            points.append((label, Score.rate("", {c.item.id: c.outcome == "correct" for c in cases}), medians))
+            score = Score.rate("", {c.item.id: c.outcome == "correct" for c in cases})
+            points.append((Linked(label, each, cases), score, medians))
     if not points:
         return []
     solved = f"Tier {tier} problems solved" if tier else "Problems solved"

@@ -1,14 +1,14 @@
 """Whether the grades can be trusted: the tolerance, the parser and the keys."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
 from flawline.digests import digest
 from flawline.records import NOT_SCORED, Case
-from flawline.report.content import Block, Contrast, Evaluation, Paragraph, Table
-from flawline.twins.analyses.cells import by_tier, count_of, labelled
+from flawline.report.content import Block, Contrast, Evaluation, Linked, Paragraph, Table
+from flawline.report.wording import counted
+from flawline.twins.analyses.cells import by_tier, counts_by, labelled
 from flawline.twins.grading import is_within
 from flawline.twins.opensees_check import read_differences
 from flawline.twins.problems import Tolerance, key_of
@@ -18,6 +18,7 @@ TOLERANCE_FACTORS = (0.25, 0.5, 1, 2, 5, 10)
 SAMPLE_SIZE = 12
 SAMPLE_SEED = 1
 _SHOWN_CHARS = 700
+_SLIPS = ("sign_flip", "unit_slip")
 _FORMS = ("Fenced JSON", "Bare JSON", "Unreadable", "Cut off")
 
 
@@ -34,12 +35,12 @@ def is_correct_at(case: Case, factor: float) -> bool:
 
 
 def tolerance_sensitivity(models: Sequence[Evaluation]) -> list[Block]:
+    def cell(each: Evaluation, cases: Sequence[Case], factor: float) -> Linked:
+        correct = [case for case in cases if is_correct_at(case, factor)]
+        return Linked(f"{len(correct)}/{len(cases)}", each, correct)
+
     rows = [
-        (
-            label + of_tier,
-            title,
-            *(count_of(is_correct_at(case, factor) for case in cases) for factor in TOLERANCE_FACTORS),
-        )
+        (label + of_tier, title, *(cell(each, cases, factor) for factor in TOLERANCE_FACTORS))
         for label, each in labelled(models)
         for of_tier, part in by_tier(each.cases).items()
         for kind, title in (("solve", "stand-alone"), ("valid_twin", "valid twins"))
@@ -60,10 +61,9 @@ def parser_census(models: Sequence[Evaluation]) -> list[Block]:
     rows = []
     for label, each in labelled(models):
         scored = [case for case in each.cases if case.outcome != NOT_SCORED]
-        forms = Counter(map(_form, scored))
-        labels = Counter(found.label for case in scored for found in case.labels)
-        counts = (len(scored), *(forms[form] for form in _FORMS), labels["sign_flip"], labels["unit_slip"])
-        rows.append((label, *map(str, counts)))
+        slips = [[c for c in scored if name in (found.label for found in c.labels)] for name in _SLIPS]
+        total, *slipped = (Linked(len(cases), each, cases) for cases in (scored, *slips))
+        rows.append((label, total, *counts_by(_form, _FORMS, each, scored), *slipped))
     caption = "How the scored replies were read. A misread number could pass for a sign flip or a unit slip"
     return [Table(caption, ("Model", "Scored", *_FORMS, "Sign flips", "Unit slips"), rows)] if rows else []
 
@@ -81,7 +81,7 @@ def parser_sample(models: Sequence[Evaluation]) -> list[Block]:
     turns = zip_longest(*(sorted(strata[form], key=lambda entry: entry[0]) for form in sorted(strata)))
     sample = [entry for turn in turns for entry in turn if entry][:SAMPLE_SIZE]
     return [
-        Paragraph(f"{len(sample)} replies, drawn with seed {SAMPLE_SEED} from each form in turn."),
+        Paragraph(f"{counted(len(sample), 'reply', 'replies')}, drawn with seed {SAMPLE_SEED} from each form in turn."),
         *(_inspection(label, case) for _, label, case in sample),
     ]
 
