@@ -14,10 +14,10 @@ _MODELS = {"T02": two_span_beam.solve, "T04": beam_on_bed.solve, "T08": cosine_s
 
 
 def _load_opensees() -> Any:
-    # The Linux wheel for Python 3.11 does not find the libraries that it ships.
+    # The Linux wheels do not find the libraries that they ship. Each of these needs those before it.
     if (spec := find_spec("openseespylinux")) and spec.origin:
-        for name in ("libquadmath.so.0", "libgomp.so.1", "libgfortran.so.4", "libblas.so.3", "liblapack.so.3"):
-            if (library := Path(spec.origin).parent / "lib" / name).exists():
+        for name in ("libquadmath", "libgomp", "libgfortran", "libblas", "liblapack"):
+            for library in (Path(spec.origin).parent / "lib").glob(f"{name}.so.*"):
                 ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
     import openseespy.opensees
 
