@@ -18,7 +18,7 @@ if ! cmp -s "$root/uv.lock" "$root/.venv/installed.lock"; then
   cp "$root/uv.lock" "$root/.venv/installed.lock"
 fi
 
-export PATH="$root/.venv/bin:$PATH"
+export PATH="$root/.venv/bin:$PATH:${uv%/*}"
 case "${1:-}" in
   test) shift; cd "$root"; exec pytest "$@" ;;
   exec) shift; exec "$@" ;;

@@ -1,6 +1,7 @@
 """Flawline's CPU time against Inspect AI's, on the same numeric problems and one loopback server.
 
-uv venv .tools/inspect && uv pip install --compile-bytecode --python .tools/inspect inspect-ai openai
+./flawline.sh exec uv venv .tools/inspect
+./flawline.sh exec uv pip install --compile-bytecode --python .tools/inspect inspect-ai openai
 ./flawline.sh exec python perf/against_inspect.py
 """
 
