@@ -1,11 +1,14 @@
 """How a run grows with the number of items, and a night with the number of nights before it.
 
-./flawline.sh exec python perf/scaling.py items|nights
+./flawline.sh exec python perf/scaling.py items|nights [FOLDER]
+FOLDER keeps the projects, for profiling.
 """
 
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from datetime import date, timedelta
 from pathlib import Path
 
 from measuring import FREEZE, RUN, doubling_provider, measure, new_project
@@ -17,6 +20,7 @@ from pipelines.launcher import Launcher
 from resources.project import Project
 from schemas.names import Partition
 from schemas.run_options import RunOptions
+from tests.support.loopback import Loopback
 
 NIGHTS, ITEMS = 60, 2000
 
@@ -31,29 +35,41 @@ def items(temporary: Path) -> None:
     print(f"Ten times the items take {usages[1].cpu_s / usages[0].cpu_s:.1f} times the CPU time")
 
 
-def nights(temporary: Path) -> None:
-    """Nights 1, 2 and 60 ask the model. Unless --all is given, those between run offline, and get no replies."""
-    folder = new_project(temporary / "project", doubling_provider(), ITEMS)
-    with (folder / "flawline.toml").open("a") as settings:
-        settings.write('[nightly]\nsplit = "own"\n')
-    measure(FREEZE, folder)
-    cpu = {}
+def _night(folder: Path, provider: Loopback, night: int) -> None:
+    provider.requests.clear()
+    round = f"nightly-{date(2026, 1, 1) + timedelta(days=night - 1)}"
     with Launcher(Project(folder)) as launcher:
-        for night in range(1, NIGHTS + 1):
-            round, started = f"nightly-{night:02}", time.process_time()
-            options = RunOptions(round=round, offline="--all" not in sys.argv and 2 < night < NIGHTS)
-            launcher.evaluate(Partition("twins", "own", "m"), options)
-            if night in (1, 2, NIGHTS):
-                assess_night(Project(folder), round)
-                cpu[night] = time.process_time() - started
-                print(f"Night {night}: {cpu[night]:.1f} CPU s", flush=True)
-                for step in (refresh_warehouse, write_report):
-                    started = time.process_time()
-                    step(Project(folder))
-                    print(f"  {step.__name__}: {time.process_time() - started:.1f} CPU s", flush=True)
+        launcher.evaluate(Partition("twins", "own", "m"), RunOptions(round=round))
+    assess_night(Project(folder), round)
+    if len(provider.requests) != ITEMS:
+        raise SystemExit(f"Night {night} made {len(provider.requests)} calls, not {ITEMS}")
+
+
+def _cpu_s(work: Callable[..., object], *arguments: object) -> float:
+    started = time.process_time()
+    work(*arguments)
+    return time.process_time() - started
+
+
+def nights(temporary: Path) -> None:
+    """Two projects get their histories first, so that the two timed nights run one after the other."""
+    provider, folders, cpu = doubling_provider(), {}, {}
+    for last in (2, NIGHTS):
+        folder = folders[last] = new_project(temporary / str(last), provider, ITEMS)
+        with (folder / "flawline.toml").open("a") as settings:
+            settings.write('[nightly]\nsplit = "own"\n')
+        measure(FREEZE, folder)
+        for night in range(1, last):
+            _night(folder, provider, night)
+        refresh_warehouse(Project(folder))
+        write_report(Project(folder))
+    for last, folder in folders.items():
+        cpu[last] = _cpu_s(_night, folder, provider, last)
+        warehouse, report = (_cpu_s(step, Project(folder)) for step in (refresh_warehouse, write_report))
+        print(f"Night {last}: {cpu[last]:.1f} CPU s, then warehouse {warehouse:.1f} and report {report:.1f}")
     print(f"Night {NIGHTS} takes {cpu[NIGHTS] / cpu[2]:.2f} times night 2")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        {"items": items, "nights": nights}[sys.argv[1]](Path(scratch))
+        {"items": items, "nights": nights}[sys.argv[1]](Path(sys.argv[2] if len(sys.argv) > 2 else scratch))
