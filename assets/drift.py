@@ -28,7 +28,8 @@ class Watched:
 
     def __str__(self) -> str:
         drift = self.drift
-        verdict = f"{'rose' if drift.change > 0 else 'fell'} by" if drift.is_significant else "is steady, moving by"
+        direction = "rose" if drift.change > 0 else "fell"
+        verdict = f"{direction} by" if drift.is_significant else "shows no significant change, moving by"
         flips = [
             f" {name}: {name_some(ids, 20)}." for name, ids in (("Lost", drift.lost), ("Gained", drift.gained)) if ids
         ]
