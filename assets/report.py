@@ -1,6 +1,8 @@
 """report: the pages that show the warehouse's contents."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -49,10 +51,21 @@ def write_report(project: Project, is_public: bool = False) -> Path:
         pages = Pages(
             is_public, Analyses(version, partial(contrast_sections, project), partial(drift_sections, project))
         )
-        with folder.replacing():
+        with folder.replacing(), _collecting_seldom():
             Site(folder, pages, code_version()).draw(splits, read_audits(project), now())
         write_atomically(cache / "stamp", stamp)
     return path
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """The cases stay alive to the end, and searching them for garbage again and again takes a sixth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000, 20, 20)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _analyses_version(project: Project, splits: Sequence[SplitReport], split: SplitReport) -> str:

@@ -1,6 +1,7 @@
 """Text as HTML, with its TeX as MathML, which browsers draw without scripts or fonts from elsewhere."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -11,16 +12,17 @@ MOST_TEXT_CHARS = 50_000
 
 # A dollar sign opens a formula only if no space follows it, and no digit follows the one that closes it: "$5 or $6".
 _PIECE = re.compile(
-    r"""(?=[`$\\])(?:
+    r"""
       ```.*?(?:```|\Z) | `[^`\n]*` | \\[\\$]
     | \$\$(?P<dollars>[^$]{1,1500})\$\$
     | \\\[(?P<brackets>(?:(?!\\\[).|\\\\\[){1,1500}?)\\\]
     | (?P<environment>\\begin\{(?P<name>(?:equation|align|gather|multline)\*?)\}.{1,1500}?\\end\{(?P=name)\})
     | \\\((?P<parentheses>(?:(?!\\\().){1,500}?)\\\)
     | \$(?P<dollar>[^\s$][^$\n]{0,500}?)(?<![\s\\])\$(?!\d)
-    )""",
+    """,
     re.VERBOSE | re.DOTALL,
 )
+_OPENER = re.compile(r"[`$\\]")
 _DISPLAYED = ("dollars", "brackets", "environment")
 _MOST_BRACES = 150
 
@@ -37,11 +39,20 @@ def with_mathematics(text: str) -> Markup:
     if len(text) > MOST_TEXT_CHARS or not ("$" in text or "\\" in text):
         return escape(text)
     pieces, position = [], 0
-    for match in _PIECE.finditer(text):
+    for match in _pieces(text):
         if match.lastgroup and (formula := _formula(match[match.lastgroup], match.lastgroup in _DISPLAYED)):
             pieces += [escape(text[position : match.start()]), formula, f"<span class=tex>{escape(match[0])}</span>"]
             position = match.end()
     return Markup("".join([*pieces, escape(text[position:])]))
+
+
+def _pieces(text: str) -> Iterator[re.Match[str]]:
+    """As `_PIECE.finditer`, which is several times slower, since it tries every position."""
+    position = 0
+    while opener := _OPENER.search(text, position):
+        if match := _PIECE.match(text, opener.start()):
+            yield match
+        position = (match or opener).end()
 
 
 def _formula(source: str, is_displayed: bool) -> str | None:

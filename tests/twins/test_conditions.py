@@ -11,7 +11,7 @@ from flawline.contrasts.exploring import panel_blocks
 from flawline.report.content import Contrast, Figure, Table
 from flawline.twins import Twins
 from flawline.twins.analyses.reliability import is_correct_at
-from flawline.twins.problems import tier_of
+from flawline.twins.problems import key_of, tier_of
 from flawline.twins.scoring import trials_by_metric
 from tests.support.loopback import Loopback
 from tests.support.projects import Workdir
@@ -172,8 +172,8 @@ def test_an_answer_three_percent_off_is_right_from_five_times_the_tolerance(stud
     text = fenced(status="solved", answers={name: 1.03 * value for name, value in case.item.key["answers"].items()})
     grade = Twins().grade(case.item, replace(case.reply, text=text))
     off = replace(case, grade=grade, outcome=grade.outcome)
-    assert [is_correct_at(off, factor) for factor in (0.25, 1, 2, 5)] == [False, False, False, True]
-    assert is_correct_at(case, 0.25)
+    assert [is_correct_at(off, factor, key_of(off.item)) for factor in (0.25, 1, 2, 5)] == [False, False, False, True]
+    assert is_correct_at(case, 0.25, key_of(case.item))
 
 
 def test_a_pairs_page_shows_both_twins_the_certificate_and_for_tier_2_a_sketch(study):

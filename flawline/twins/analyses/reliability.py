@@ -11,7 +11,7 @@ from flawline.report.wording import counted
 from flawline.twins.analyses.cells import by_tier, counts_by, labelled
 from flawline.twins.grading import is_within
 from flawline.twins.opensees_check import read_differences
-from flawline.twins.problems import Tolerance, key_of
+from flawline.twins.problems import Key, Tolerance, key_of
 from flawline.twins.scoring import of_kind
 
 TOLERANCE_FACTORS = (0.25, 0.5, 1, 2, 5, 10)
@@ -22,11 +22,11 @@ _SLIPS = ("sign_flip", "unit_slip")
 _FORMS = ("Fenced JSON", "Bare JSON", "Unreadable", "Cut off")
 
 
-def is_correct_at(case: Case, factor: float) -> bool:
+def is_correct_at(case: Case, factor: float, key: Key) -> bool:
     """With every tolerance of the key multiplied by `factor`."""
     if case.outcome not in ("correct", "wrong"):
         return False
-    key, values = key_of(case.item), case.grade.detail["values"]
+    values = case.grade.detail["values"]
 
     def scaled(name: str) -> Tolerance:
         return Tolerance(relative=factor * key.tolerance(name).relative, absolute=factor * key.tolerance(name).absolute)
@@ -35,8 +35,10 @@ def is_correct_at(case: Case, factor: float) -> bool:
 
 
 def tolerance_sensitivity(models: Sequence[Evaluation]) -> list[Block]:
+    keys = {item.id: key_of(item) for item in {c.item.id: c.item for each in models for c in each.cases}.values()}
+
     def cell(each: Evaluation, cases: Sequence[Case], factor: float) -> Linked:
-        correct = [case for case in cases if is_correct_at(case, factor)]
+        correct = [case for case in cases if is_correct_at(case, factor, keys[case.item.id])]
         return Linked(f"{len(correct)}/{len(cases)}", each, correct)
 
     rows = [
