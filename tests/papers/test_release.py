@@ -1,3 +1,4 @@
+import importlib
 import json
 import random
 import re
@@ -156,6 +157,8 @@ def hub(tmp_path, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.sent, server.takes_ranges, server.files = {}, True, files
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    # The library reads the address once, on import, and later tests must not be left with this one.
+    importlib.import_module("huggingface_hub.constants")
     monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
     yield server
     pdfs._files.cache_clear()
