@@ -1,11 +1,9 @@
 """Whether a model has changed between two rounds on the same items."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flawline.stats import ALPHA, holm, mcnemar_exact
-
-Trials = Mapping[str, bool | None]
+from flawline.stats import ALPHA, Trials, holm, mcnemar_exact, pair_up, won_alone
 
 
 @dataclass(frozen=True)
@@ -33,19 +31,11 @@ class Drift:
 
 def find_drift(watched: Sequence[tuple[Trials, Trials]]) -> list[Drift]:
     """For each (reference, tonight): the exact McNemar test, with Holm's correction over all that is watched."""
-    outcomes = [
-        {name: (before, tonight[name]) for name, before in reference.items() if None not in (before, tonight.get(name))}
-        for reference, tonight in watched
-    ]
-    lost, gained = (
-        [tuple(name for name, pair in paired.items() if pair == flip) for paired in outcomes]
-        for flip in ((True, False), (False, True))
-    )
-    adjusted = holm([mcnemar_exact(len(down), len(up)) for down, up in zip(lost, gained, strict=True)])
+    pairs = [pair_up(reference, tonight) for reference, tonight in watched]
     drifts = []
-    for paired, down, up, p in zip(outcomes, lost, gained, adjusted, strict=True):
-        successes = sum(bool(before) for before, _ in paired.values())
-        falls = range(1, successes - len(up) + 1)
+    for (reference, tonight), paired, p in zip(watched, pairs, holm([each.p for each in pairs]), strict=True):
+        up = won_alone({name: tonight.get(name) for name in reference}, reference)
+        falls = range(1, paired.both + paired.only_first - len(up) + 1)
         fall = next((n for n in falls if mcnemar_exact(len(up) + n, len(up)) <= ALPHA / len(watched)), None)
-        drifts.append(Drift(len(paired), down, up, p, fall and fall / len(paired)))
+        drifts.append(Drift(paired.n, won_alone(reference, tonight), up, p, fall and fall / paired.n))
     return drifts

@@ -103,6 +103,11 @@ def pair_up(first: Trials, second: Trials) -> Paired:
     return Paired(counts[True, True], counts[True, False], counts[False, True], counts[False, False])
 
 
+def won_alone(first: Trials, second: Trials) -> tuple[str, ...]:
+    """The trials that succeeded in `first`, and were scored and failed in `second`."""
+    return tuple(name for name, result in first.items() if (result, second.get(name)) == (True, False))
+
+
 def cochran_q(successes: Sequence[Sequence[int]]) -> tuple[float, int, float]:
     """Q, its degrees of freedom and its p-value, from a row of 0 or 1 for each item with a column for each model.
 

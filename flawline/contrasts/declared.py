@@ -71,7 +71,8 @@ def _test(declared: Declared, by_side: Mapping[Side, Scored]) -> Tested | None:
     """None for a contrast that was withdrawn in time: one withdrawn after its replies came in is still reported."""
     contrast = declared.contrast
     sides = (contrast.first, contrast.second)
-    present = [by_side[side].evaluation for side in sides if side in by_side]
+    collected = tuple(by_side[side] for side in sides if side in by_side)
+    present = [each.evaluation for each in collected]
     began = min((first_reply_at(each) for each in present if not each.is_baseline), default=None)
     notes = []
     if any(map(is_imported, present)):
@@ -92,8 +93,7 @@ def _test(declared: Declared, by_side: Mapping[Side, Scored]) -> Tested | None:
         notes.append(NOT_INTERLEAVED)
     if any(each.is_partial for each in present):
         notes.append("part of the split only")
-    paired, collected = _pair(declared, contrast.metric, by_side), tuple(by_side[s] for s in sides if s in by_side)
-    return Tested(declared, is_confirmatory, paired, tuple(notes), sides=collected)
+    return Tested(declared, is_confirmatory, _pair(declared, contrast.metric, by_side), tuple(notes), sides=collected)
 
 
 def declared_blocks(benchmark: Benchmark, tests: Sequence[Tested]) -> list[Block]:

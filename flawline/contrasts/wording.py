@@ -1,10 +1,10 @@
 """Counts, p-values and collections as the tables of comparisons write them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from flawline.contrasts.records import Scored, Side
 from flawline.report.content import Linked
-from flawline.stats import Paired, wilson
+from flawline.stats import Paired, wilson, won_alone
 
 PAIRED_COLUMNS = ("n", "First", "Second", "Only first", "Only second", "p", "Holm p")
 
@@ -20,10 +20,6 @@ def rate(successes: int, n: int) -> str:
     return f"{successes}/{n} ({100 * low:.0f}–{100 * high:.0f}%)"
 
 
-def flipped(first: Mapping[str, bool | None], second: Mapping[str, bool | None]) -> list[str]:
-    return [name for name, result in first.items() if {result, second.get(name)} == {True, False}]
-
-
 def paired_cells(paired: Paired | None, adjusted: float, sides: Sequence[Scored], metric: str) -> list[str]:
     """The trials that only one side won lead to the other side's replies, which show what went wrong."""
     if paired is None or paired.n == 0:
@@ -35,8 +31,8 @@ def paired_cells(paired: Paired | None, adjusted: float, sides: Sequence[Scored]
         Linked(paired.n, first, shared),
         Linked(paired.both + paired.only_first, first, first_won),
         Linked(paired.both + paired.only_second, second, second_won),
-        Linked(paired.only_first, second, first_won - second_won),
-        Linked(paired.only_second, first, second_won - first_won),
+        Linked(paired.only_first, second, won_alone(one, other)),
+        Linked(paired.only_second, first, won_alone(other, one)),
         p_value(paired.p),
         p_value(adjusted),
     ]

@@ -66,8 +66,8 @@ def graded_excerpts(case: Case, k: int | None = DEFAULT_K) -> list[Excerpt]:
 
 def region_of(case: Case) -> str | None:
     """Where the error lay. The grade of a reply with no excerpts does not say."""
-    region: str | None = (case.grade.detail if "region" in case.grade.detail else _Answer(case.item).place())["region"]
-    return region
+    place = case.grade.detail if "region" in case.grade.detail else _Answer(case.item).place()
+    return place["region"]
 
 
 def _best(excerpt: Words, truths: list[Words], compare: Callable[[Words, Words, Match], Match]) -> tuple[float, int]:

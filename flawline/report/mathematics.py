@@ -47,7 +47,7 @@ def with_mathematics(text: str) -> Markup:
 
 
 def _pieces(text: str) -> Iterator[re.Match[str]]:
-    """As `_PIECE.finditer`, which is several times slower, since it tries every position."""
+    """As `_PIECE.finditer`, which takes longer, since it tries the whole pattern at every position."""
     position = 0
     while opener := _OPENER.search(text, position):
         if match := _PIECE.match(text, opener.start()):

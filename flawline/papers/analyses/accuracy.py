@@ -52,8 +52,8 @@ def by_kind_of_error(evaluations: Sequence[Evaluation]) -> Section:
             "conceptual, so origins are never pooled in one split."
         )
     ]
+    one_an_item = {case.item.id: case for each in evaluations for case in scored(each)}
     for title, group_of in groupings.items():
-        one_an_item = {case.item.id: case for each in evaluations for case in scored(each)}
         group_by_item = {item_id: group_of(case) for item_id, case in one_an_item.items()}
         groups = sorted(set(group_by_item.values()))
         rows = [

@@ -77,13 +77,14 @@ def thresholds(evaluations: Sequence[Evaluation]) -> Section:
     for caption, field in (("Strict scoring", "strict_similarity"), ("Published scoring", "similarity")):
         rows = []
         for each in evaluations:
-            best = [max((getattr(e, field) for e in graded_excerpts(case)), default=0.0) for case in scored(each)]
+            cases = scored(each)
+            best = [max((getattr(e, field) for e in graded_excerpts(case)), default=0.0) for case in cases]
             hits = {threshold: [value + _ROUNDING >= threshold for value in best] for threshold in _THRESHOLDS}
             cells = [
                 rate_cell(found) if threshold == THRESHOLD else f"{sum(found)} ({sum(found) - sum(hits[THRESHOLD]):+})"
                 for threshold, found in hits.items()
             ]
-            behind = (compress(scored(each), found) for found in hits.values())
+            behind = (compress(cases, found) for found in hits.values())
             rows.append((name_of(each), *(Linked(cell, each, part) for cell, part in zip(cells, behind, strict=True))))
         columns = [f"{threshold}{' (used)' * (threshold == THRESHOLD)}" for threshold in _THRESHOLDS]
         blocks.append(Table(caption, (f"Run ({caption.lower()})", *columns), rows))

@@ -5,9 +5,9 @@ from itertools import combinations
 
 from flawline.contrasts import Side
 from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
-from flawline.contrasts.wording import flipped, p_value, versus
+from flawline.contrasts.wording import p_value, versus
 from flawline.report.content import Block, Evaluation, Linked, Paragraph, Table
-from flawline.stats import Paired, holm, pair_up
+from flawline.stats import Paired, holm, pair_up, won_alone
 from flawline.twins.analyses.cells import by_tier
 from flawline.twins.asking import CONDITIONS
 from flawline.twins.scoring import problem_trials
@@ -37,7 +37,7 @@ def against_each_other(models: Sequence[Evaluation]) -> list[Block]:
     for metric, title in _COMPARED.items():
         paired = [pair_up(a[metric], b[metric]) for a, b in trials]
         if any(each.n for each in paired):
-            flips = [flipped(a[metric], b[metric]) for a, b in trials]
+            flips = [won_alone(a[metric], b[metric]) + won_alone(b[metric], a[metric]) for a, b in trials]
             columns[title] = list(map(Linked, _cells(paired), seconds, flips))
     rows = list(zip(labels, *columns.values(), collected, strict=True))
     method = (
