@@ -15,4 +15,6 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # The tests compare the Python names with those of the released commit.
       - run: bash .ci/run

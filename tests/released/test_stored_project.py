@@ -1,0 +1,70 @@
+"""A project that the release wrote opens whole, and none of its replies is bought again."""
+
+import json
+import shutil
+import socket
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.auditing import needs_bubblewrap
+
+ARCHIVES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
+# Wording may improve. Everything that is counted, paid for or decided stays.
+WORDING = {"labels": {"evidence"}, "audit_verdicts": {"reason"}}
+
+
+@pytest.fixture(params=ARCHIVES, ids=lambda path: path.name.partition(".")[0])
+def pinned(request, workdir, monkeypatch):
+    with tarfile.open(request.param) as archive:
+        archive.extractall(workdir.folder, filter="data")
+    attempts = []
+
+    def refuse(self, address):
+        attempts.append(address)
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    yield json.loads((workdir.folder / "pinned.json").read_text())
+    assert not attempts
+
+
+def missing_rows(workdir, table, rows):
+    columns = [name for name in rows[0] if name not in WORDING.get(table, ())]
+    present = [[row[name] for name in columns] for row in workdir.sql(f"FROM {table}")]
+    return [row for row in rows if [row[name] for name in columns] not in present]
+
+
+def calls_in_the_ledger(workdir):
+    lines = (line for path in workdir.data.glob("ledger/**/*.jsonl") for line in path.read_text().splitlines())
+    return {entry["id"] for entry in map(json.loads, lines) if "completion" in entry}
+
+
+@needs_bubblewrap
+def test_it_gives_the_same_rows_and_its_commands_run_again_with_no_call(workdir, pinned):
+    bought = calls_in_the_ledger(workdir)
+    workdir.command("report")
+    for table, rows in pinned["rows"].items():
+        assert missing_rows(workdir, table, rows) == []
+    workdir.command("verify")
+
+    for command in pinned["commands"]:
+        workdir.command(*command.split())
+    assert calls_in_the_ledger(workdir) == bought
+    for table in ("replies", "results", "scores", "audit_verdicts"):
+        assert missing_rows(workdir, table, pinned["rows"][table]) == []
+
+
+@needs_bubblewrap
+def test_every_reply_is_found_by_its_key_alone(workdir, pinned):
+    bought = calls_in_the_ledger(workdir)
+    shutil.rmtree(workdir.data / "collections")
+    for row in pinned["rows"]["collections"]:
+        if not row["model"].startswith(("baseline/", "import/")):
+            workdir.evaluate(
+                row["benchmark"], row["split"], row["model"], variants=[row["variant"]], round=row["round"]
+            )
+    assert calls_in_the_ledger(workdir) == bought
+    asked = [row for row in pinned["rows"]["results"] if not row["model"].startswith(("baseline/", "import/"))]
+    assert missing_rows(workdir, "results", asked) == []
