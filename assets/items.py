@@ -81,13 +81,14 @@ def _dataset(
         raise RefusedInput(f"{split!r} is the name of a built-in split. Choose another with --split.")
     if options.path is not None:
         dataset = prepare(project, benchmark, options.path, options)
-    elif options.seed is not None or options.size is not None:
+    elif options.hard or options.seed is not None or options.size is not None:
         # With no seed, the name stands in for one, so that the command can be repeated.
         seed = int(digest(split)[:8], 16) if options.seed is None else options.seed
-        dataset = benchmark.generate(seed, options.size)
+        generate = benchmark.generate_hard if options.hard else benchmark.generate
+        dataset = generate(seed, options.size)
     elif is_frozen:
         return None
-    elif split in BUILTIN_SPLITS:
+    elif split in benchmark.builtin_splits:
         dataset = benchmark.builtin(split)
     else:
         raise RefusedInput(f"{benchmark.name} has no split {split!r} yet. Freeze it with --from PATH or --seed N.")
@@ -108,7 +109,7 @@ def _overlap(project: Project, split: Partition, items: list[Item]) -> Finding:
 
 def ensure_items(project: Project, split: Partition) -> bool:
     """Freeze a built-in split on first use, and rebuild any split's outdated table. True if anything was done."""
-    if split.split not in BUILTIN_SPLITS:
+    if split.split not in find_benchmark(split.benchmark).builtin_splits:
         project.splits.manifest(split.benchmark, split.split)
     with project.lock(*split):
         if PartitionState(project, split).is_current():

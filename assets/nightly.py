@@ -1,6 +1,6 @@
 """What a night asks: the partitions and options that `[nightly]` stands for."""
 
-from flawline.benchmark import BUILTIN_SPLITS, Benchmark
+from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks, find_benchmark
 from resources.models.catalog import find_model, models_to_evaluate
@@ -49,11 +49,7 @@ def _variants_by_benchmark(project: Project, settings: NightlySettings) -> dict[
     chosen = [find_benchmark(name) for name in settings.benchmarks or benchmarks()]
     _refuse_unknown("variant", settings.variants, {name for each in chosen for name in project.variants(each)})
     _refuse_unknown("metric", settings.metrics, {m.name for each in chosen for m in each.metrics if m.is_rate})
-    if check_name("split", settings.split) not in BUILTIN_SPLITS:
-        having = [each for each in chosen if project.splits.find(each.name, settings.split)]
-        chosen = chosen if settings.benchmarks else having or chosen
-        for benchmark in chosen:
-            project.splits.manifest(benchmark.name, settings.split)
+    chosen = project.splits.having(chosen, check_name("split", settings.split), are_named=bool(settings.benchmarks))
     return {benchmark.name: _variants(project, benchmark, settings) for benchmark in chosen}
 
 

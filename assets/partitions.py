@@ -8,7 +8,6 @@ import dagster as dg
 from assets.audit.state import AUDIT, all_suites
 from assets.planning import baselines_of
 from assets.warehouse import all_partitions
-from flawline.benchmark import BUILTIN_SPLITS
 from flawline.registry import benchmarks
 from resources.models.catalog import models_to_evaluate
 from resources.project import Project
@@ -39,10 +38,14 @@ def known_partitions(project: Project) -> list[Partition]:
     offered = [
         Partition(name, split, model)
         for name, benchmark in benchmarks().items()
-        for split in BUILTIN_SPLITS
+        for split in benchmark.builtin_splits
         for model in (*models_to_evaluate(project.config), *baselines_of(benchmark))
     ]
-    suites = [Partition(AUDIT, f"{name}/{split}") for name in benchmarks() for split in BUILTIN_SPLITS]
+    suites = [
+        Partition(AUDIT, f"{name}/{split}")
+        for name, benchmark in benchmarks().items()
+        for split in benchmark.builtin_splits
+    ]
     return [*offered, *all_partitions(project), *suites, *(suite.partition for suite in all_suites(project))]
 
 

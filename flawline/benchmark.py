@@ -32,6 +32,8 @@ from flawline.report.content import Block, Evaluation, Section
 from flawline.sandbox import Sandbox
 
 BUILTIN_SPLITS = ("smoke", "tune", "eval")
+HARD_SPLIT = "hard"
+"""Built in where a benchmark offers it. The name is not reserved: a user's own split of that name wins."""
 
 Panel = Mapping[str, Sequence[str]]
 """The names of the judging models, by their setting under `[judges]`."""
@@ -131,6 +133,8 @@ class Benchmark(ABC):
     title: str
     description: str
     credit: str = ""
+    builtin_splits: Sequence[str] = BUILTIN_SPLITS
+    """The splits that `builtin` makes, each frozen on first use."""
     needs_sandbox: bool = False
     """If so, it is skipped where no sandbox works."""
     asking_version: int = 1
@@ -150,11 +154,15 @@ class Benchmark(ABC):
 
     @abstractmethod
     def builtin(self, split: str) -> Dataset:
-        """One of `BUILTIN_SPLITS`. They share no item with each other or with any seeded split."""
+        """One of `builtin_splits`. They share no item with each other or with any seeded split."""
 
     @abstractmethod
     def generate(self, seed: int, size: int | None) -> Dataset:
         """A fresh split with the make-up of `eval`, of `size` items if that is given."""
+
+    def generate_hard(self, seed: int, size: int | None) -> Dataset:
+        """A fresh split with the make-up of `hard`, of `size` items if that is given."""
+        raise RefusedInput(f"{self.name} cannot generate fresh hard items. Leave out --hard.")
 
     def read_items(self, path: Path) -> Dataset:
         raise RefusedInput(f"{self.name} cannot read items from a file; use --seed.")

@@ -1,10 +1,12 @@
 """Frozen splits. A name never changes its content."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 
+from flawline.benchmark import Benchmark
 from flawline.checks import Finding
 from flawline.digests import canonical_json, digest_bytes
 from flawline.errors import DamagedData, RefusedInput, suggest
@@ -31,6 +33,14 @@ class Splits:
     def find(self, benchmark: str, split: str) -> SplitManifest | None:
         path = path_of(self._root, benchmark, split) / "manifest.json"
         return _read_manifest(path) if path.exists() else None
+
+    def having(self, chosen: Sequence[Benchmark], split: str, are_named: bool) -> list[Benchmark]:
+        """Those of `chosen` in which the split is frozen or built in. Each that the user named must have it."""
+        having = [each for each in chosen if split in each.builtin_splits or self.find(each.name, split)]
+        lacking = [each for each in chosen if each not in having]
+        if lacking and (are_named or not having):
+            self.manifest(lacking[0].name, split)
+        return having
 
     def manifest(self, benchmark: str, split: str) -> SplitManifest:
         if found := self.find(benchmark, split):

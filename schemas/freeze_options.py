@@ -18,6 +18,7 @@ class FreezeOptions(BaseModel):
     path: str | None = Field(default=None, description="A file or folder of items, or hf:OWNER/NAME.")
     seed: int | None = Field(default=None, description="Generate a fresh split; with papers' path, divide and plant.")
     size: int | None = Field(default=None, description="The number of items to generate.")
+    hard: bool | None = Field(default=None, description="Generate items with the make-up of hard, and not of eval.")
     subset: str | None = Field(default=None, description="Papers: one subset of the FLAWS release, such as openai.")
     tune: int | None = Field(default=None, description="Papers: draw this many papers for tune; the rest are eval.")
     tune_list: str | None = Field(default=None, description="Papers: a file that lists the papers of tune.")
@@ -32,14 +33,14 @@ class FreezeOptions(BaseModel):
         return self.tune is not None or self.tune_list is not None
 
     def for_benchmark(self) -> Json:
-        return self.model_dump(exclude_none=True, exclude={"path", "budget_usd", "budget_name"})
+        return self.model_dump(exclude_none=True, exclude={"path", "hard", "budget_usd", "budget_name"})
 
     def check(self) -> None:
         if self.path is None:
             for name in (name for name in _ONLY_WITH_PATH if getattr(self, name) is not None):
                 raise RefusedInput(f"--{name.replace('_', '-')} needs --from.")
-        elif self.size is not None:
-            raise RefusedInput("--size generates items, and cannot go with --from.")
+        elif self.size is not None or self.hard:
+            raise RefusedInput(f"{'--hard' if self.hard else '--size'} generates items, and cannot go with --from.")
         if self.tune is not None and self.tune_list is not None:
             raise RefusedInput("Give --tune or --tune-list, not both.")
         if self.part not in (PARTS if self.divides else (None,)):

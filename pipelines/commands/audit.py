@@ -13,7 +13,6 @@ from flawline.audit.items.floors import floor_table
 from flawline.audit.reading.suites import suite_name
 from flawline.audit.verdicts import suite_wide
 from flawline.audit.write_up import VERDICT_TITLES, standing
-from flawline.benchmark import BUILTIN_SPLITS
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks
 from pipelines.commands.publish import publish
@@ -73,7 +72,7 @@ def _suites_of(project: Project, benchmark: str, splits: Sequence[str], name: st
     if name is not None:
         raise RefusedInput(f"--suite goes with a path. To audit a folder named {benchmark}, write ./{benchmark}.")
     for split in splits:
-        if split not in BUILTIN_SPLITS:
+        if split not in benchmarks()[benchmark].builtin_splits:
             project.splits.manifest(benchmark, check_name("split", split))
     chosen = splits or [each.split for each in project.splits.all(benchmark)] or ["smoke"]
     return [f"{benchmark}/{split}" for split in dict.fromkeys(chosen)]

@@ -7,7 +7,6 @@ from pathlib import Path
 from assets.freshness import PartitionState
 from assets.importing import check_import, store_import
 from assets.planning import baselines_of
-from flawline.benchmark import BUILTIN_SPLITS
 from flawline.errors import RefusedInput, name_some
 from flawline.records import Import, ImportedCollection, Item
 from flawline.registry import find_benchmark
@@ -38,7 +37,7 @@ def import_replies(name: str, path: Path, split_name: str, model: str | None, is
     }
     for note in found.notes:
         say(note)
-    if not found.has_items and split_name not in BUILTIN_SPLITS:
+    if not found.has_items and split_name not in benchmark.builtin_splits:
         project.splits.manifest(name, split_name)
     with Launcher(project) as launcher:
         if found.has_items or not PartitionState(project, split).is_current():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from assets.freshness import PartitionState
 from assets.planning import baselines_of, check_partition, selected_collections
 from assets.readiness import check_ready, estimate, has_work
-from flawline.benchmark import BUILTIN_SPLITS, Benchmark
+from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks, find_benchmark
 from flawline.sandbox import NoSandbox
@@ -68,11 +68,7 @@ def _benchmarks(project: Project, names: Sequence[str], split: str, options: Run
             raise RefusedInput(f"There is no variant {variant!r}.{suggest(variant, known_variants)}")
     if options.variants and not names:
         chosen = [benchmark for benchmark in chosen if project.variants(benchmark).keys() & set(options.variants)]
-    if split not in BUILTIN_SPLITS:
-        chosen = chosen if names else [each for each in chosen if project.splits.find(each.name, split)] or chosen
-        for benchmark in chosen:
-            project.splits.manifest(benchmark.name, split)
-    return chosen
+    return project.splits.having(chosen, split, are_named=bool(names))
 
 
 def _work(project: Project, chosen: list[Benchmark], models: list[str], split: str, options: RunOptions) -> Work:
