@@ -61,7 +61,7 @@ def _items_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
         split = partition_of(benchmark.name, context.partition_key)
         with refusals_shown():
             opened = project.hold(split, context.log.warning)
-            update = items.freeze(opened, split, freeze)
+            update = items.freeze(opened, split, freeze, context.log.warning)
         yield from _conclude(items.STAGE, PartitionState(opened, split), [update], checks)
 
     return frozen

@@ -13,6 +13,7 @@ from flawline.errors import RefusedInput
 from flawline.ordering import stratified_order
 from flawline.records import Dataset, Item, Json
 from flawline.registry import find_benchmark
+from resources.progress import Log
 from resources.project import Project
 from resources.splits import dataset_hash
 from resources.table_store import CheckResult, Update
@@ -52,10 +53,12 @@ def item_checks(benchmark: Benchmark) -> list[Check]:
     return [*checks_of(benchmark, ITEMS), OVERLAP, *outside]
 
 
-def freeze(project: Project, split: Partition, options: FreezeOptions) -> Update:
+def freeze(project: Project, split: Partition, options: FreezeOptions, log: Log = lambda note: None) -> Update:
     """The split's table. New items are frozen only if no check finds an error. The caller holds the split's lock."""
     benchmark, frozen = find_benchmark(split.benchmark), project.splits.find(split.benchmark, split.split)
     dataset = _dataset(project, benchmark, check_name("split", split.split), options, is_frozen=frozen is not None)
+    for note in dataset.notes if dataset else ():
+        log(note)
     items = dataset.items if dataset else project.splits.items(split.benchmark, split.split)
     project.splits.refuse_other_content(split.benchmark, split.split, items)
 

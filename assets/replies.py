@@ -15,7 +15,7 @@ from resources.declarations import record_declarations
 from resources.event_loop import wait_for, work_through
 from resources.models.catalog import is_model
 from resources.progress import Log, progress
-from schemas.names import BASELINE_PREFIX, Partition
+from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, Partition
 from schemas.run_options import RunOptions
 from schemas.stored import ItemRecord, now
 from schemas.tables import REPLIES
@@ -99,6 +99,8 @@ def _row(collection: Collection, record: ItemRecord) -> Json:
     }
     messages = calls[0]["request"].get("messages") if calls else None
     limit = {TIME_LIMIT: calls[-1].get("timeout_s")} if calls and TIME_LIMIT in record.detail else {}
+    is_imported = collection.key.model.startswith(IMPORT_PREFIX)
+    imported = collection.benchmark.import_detail(collection.header.settings["model"]) if is_imported else {}
     return usage | {
         "item_id": record.item_id,
         "status": record.status,
@@ -110,7 +112,7 @@ def _row(collection: Collection, record: ItemRecord) -> Json:
         "reasoning": last.reasoning if last else None,
         "model_version": last.model_version if last else None,
         "asked_at": calls[-1]["at"] if messages else None,
-        "detail": canonical_json(record.detail | limit),
+        "detail": canonical_json(record.detail | limit | imported),
     }
 
 

@@ -181,6 +181,10 @@ class Benchmark(ABC):
 
         return read_plain_replies(path, self.variants[0].name)
 
+    def import_detail(self, settings: Json) -> Json:
+        """What is added to the detail of each reply that was imported with these settings, for `grade` to see."""
+        return {}
+
     @abstractmethod
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         """Get one item's reply, in as many calls as the variant takes."""

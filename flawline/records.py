@@ -44,6 +44,8 @@ class Dataset:
     source: str
     seed: int | None = None
     generator_version: str | None = None
+    notes: tuple[str, ...] = ()
+    """What the user should hear of how they were read, such as columns that were passed over."""
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,17 @@
 import csv
 import io
 import json
+import math
 import re
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from flawline.errors import RefusedInput, name_some
+from flawline.reading._faults import Faults
+from flawline.reading._workbook import Shown, UnsavedFormula, Workbook
 from flawline.reading.text import MAX_FILE_BYTES, json_lines, parse_json, read_bytes, read_text
 
 MAX_ROWS = 1_000_000
@@ -29,6 +32,8 @@ class Row:
 
     def text(self, column: str) -> str:
         value = self.cells.get(column)
+        if isinstance(value, Shown):
+            return value.text
         if isinstance(value, float) and value.is_integer():
             return str(int(value))  # Spreadsheets store the id 7 as 7.0.
         if isinstance(value, dict | list):
@@ -74,15 +79,19 @@ class Columns:
                     )
 
 
-def read_table(path: Path, columns: Columns) -> Table:
+def read_table(path: Path, columns: Columns, faults: Faults | None = None) -> Table:
+    """Given `faults`, rows that cannot be read are noted there and left out, and the caller must refuse them."""
+    found = faults or Faults()
     if read_bytes(path).startswith(b"PK\x03\x04"):
-        table = _read_workbook(path, columns)
+        table = _read_workbook(path, columns, found)
     elif path.suffix.lower() in (".xls", ".ods", ".numbers", ".parquet"):
         raise RefusedInput(f"{path}: this format is not read. Save the table as xlsx or CSV.")
     else:
         text = read_text(path)
         is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(("{", "[{", "[\n"))
-        table = _read_json(text, path, columns) if is_json else _read_delimited(text, path, columns)
+        table = (_read_json if is_json else _read_delimited)(text, path, columns, found)
+    if faults is None or not table.rows:
+        found.refuse_any()
     if not table.rows:
         raise RefusedInput(f"{path}: the table has no rows.")
     return table
@@ -93,10 +102,12 @@ def _squash(heading: Any) -> str:
 
 
 def _tidy(value: Any) -> Any:
+    if isinstance(value, float) and math.isnan(value):
+        return None  # As pandas writes an empty cell.
     return (value.strip() or None) if isinstance(value, str) else value
 
 
-def _read_json(text: str, path: Path, columns: Columns) -> Table:
+def _read_json(text: str, path: Path, columns: Columns, faults: Faults) -> Table:
     first_line = text.lstrip().partition("\n")[0].strip()
     records: list[tuple[str, Any]]
     if first_line.startswith("{") and first_line.endswith("}") and "\n" in text.strip():
@@ -110,19 +121,24 @@ def _read_json(text: str, path: Path, columns: Columns) -> Table:
         records = [(f"{path}, record {number}", record) for number, record in enumerate(listed, start=1)]
     if len(records) > MAX_ROWS:
         raise RefusedInput(f"{path}: the table is over the limit of {MAX_ROWS:,} rows.")
-    rows = []
+    rows, names_by_header = [], {}
     for place, record in records:
         if not isinstance(record, dict):
-            raise RefusedInput(f"{place}: expected an object with {', '.join(columns.required)}.")
-        columns.refuse_lookalikes(list(record), place)
-        cells = zip(columns.match(record), record.values(), strict=True)
+            faults.add(f"{place}: expected an object with {', '.join(columns.required)}.")
+            continue
+        if (header := tuple(record)) not in names_by_header:
+            names_by_header[header] = columns.match(header)
+            with faults.gathering():
+                columns.refuse_lookalikes(header, place)
+        cells = zip(names_by_header[header], record.values(), strict=True)
         rows.append(Row(place, {name: _tidy(value) for name, value in cells if name}))
+    _note_ignored(chain.from_iterable(names_by_header), columns, faults)
     if rows and (missing := columns.missing_from({name for row in rows for name in row.cells})):
         raise RefusedInput(f"{rows[0].place}: no record has the field {missing[0]!r}.")
     return Table(rows)
 
 
-def _read_delimited(text: str, path: Path, columns: Columns) -> Table:
+def _read_delimited(text: str, path: Path, columns: Columns, faults: Faults) -> Table:
     csv.field_size_limit(MAX_FILE_BYTES)
     opening = text.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS]
     # The header is the first line that some separator splits into the required columns.
@@ -136,7 +152,7 @@ def _read_delimited(text: str, path: Path, columns: Columns) -> Table:
     if missing:
         raise _no_header(f"{path}, line {index + 1}", missing, header, columns)
     body = text.split("\n", index)[-1]
-    return Table(_rows(_split_lines(body, separator, index, path), columns, f"{path}, line"), separator)
+    return Table(_rows(_split_lines(body, separator, index, path), columns, f"{path}, line", faults), separator)
 
 
 def _split_lines(body: str, separator: str, skipped: int, path: Path) -> Iterator[NumberedCells]:
@@ -159,24 +175,12 @@ def _split_lines(body: str, separator: str, skipped: int, path: Path) -> Iterato
         ) from error
 
 
-def _read_workbook(path: Path, columns: Columns) -> Table:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
-                raise RefusedInput(f"{path}: unpacked, the workbook is over the limit of {MAX_FILE_BYTES >> 20} MB.")
-        workbook = openpyxl.load_workbook(io.BytesIO(read_bytes(path)), read_only=True, data_only=True)
-        sheets = {}
-        for sheet in workbook.worksheets:
-            sheet.reset_dimensions()  # Some programs write a wrong size, which would hide rows.
-            sheets[sheet.title] = list(enumerate(sheet.iter_rows(values_only=True), start=1))
-    except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
-        raise RefusedInput(f"{path}: this is not a readable xlsx workbook ({error}).") from error
+def _read_workbook(path: Path, columns: Columns, faults: Faults) -> Table:
+    workbook = Workbook(path)
     headers = {
-        title: min(lines[:MAX_TITLE_ROWS], key=lambda line: len(columns.missing_from(line[1])))
-        for title, lines in sheets.items()
-        if lines
+        title: min(enumerate(rows, start=1), key=lambda line: len(columns.missing_from(line[1])))
+        for title, rows in workbook.openings(MAX_TITLE_ROWS).items()
+        if rows
     }
     if not headers:
         return Table([])
@@ -184,10 +188,13 @@ def _read_workbook(path: Path, columns: Columns) -> Table:
     if len(usable) > 1:
         raise RefusedInput(f"{path}: the sheets {name_some(usable)} all have these columns. Keep one of them.")
     title = min(headers, key=lambda title: len(columns.missing_from(headers[title][1])))
-    number, cells = headers[title]
+    number, header = headers[title]
+    place = f"{path}, sheet {title!r}, row"
     if not usable:
-        raise _no_header(f"{path}, sheet {title!r}, row {number}", columns.missing_from(cells), cells, columns)
-    return Table(_rows(iter(sheets[title][number - 1 :]), columns, f"{path}, sheet {title!r}, row"))
+        raise _no_header(f"{place} {number}", columns.missing_from(header), header, columns)
+    width = max(index for index, name in enumerate(columns.match(header)) if name) + 1
+    lines = chain([(number, header)], workbook.rows(title, number + 1, width))
+    return Table(_rows(lines, columns, place, faults))
 
 
 def _no_header(place: str, missing: list[str], header: Sequence[Any], columns: Columns) -> RefusedInput:
@@ -197,23 +204,44 @@ def _no_header(place: str, missing: list[str], header: Sequence[Any], columns: C
     )
 
 
-def _rows(lines: Iterator[NumberedCells], columns: Columns, place: str) -> list[Row]:
+def _note_ignored(headings: Iterable[Any], columns: Columns, faults: Faults) -> None:
+    named = list(dict.fromkeys(heading for heading in headings if _tidy(heading) is not None))
+    ignored = [repr(str(each)[:40]) for each, name in zip(named, columns.match(named), strict=True) if name is None]
+    if ignored:
+        known = ", ".join((*columns.required, *columns.optional))
+        faults.notes.append(f"These columns are not read: {name_some(ignored, 20)}. Those that are: {known}.")
+
+
+def _rows(lines: Iterator[NumberedCells], columns: Columns, place: str, faults: Faults) -> list[Row]:
     number, header = next(lines)
-    columns.refuse_lookalikes(header, f"{place} {number}")
-    names = columns.match(header)
-    first = next(index for index, heading in enumerate(header) if _tidy(heading) is not None)
-    width = max(index for index, heading in enumerate(header) if _tidy(heading) is not None) + 1
+    with faults.gathering():
+        columns.refuse_lookalikes(header, f"{place} {number}")
+    _note_ignored(header, columns, faults)
+    headed = [index for index, heading in enumerate(header) if _tidy(heading) is not None]
+    first, width = headed[0], headed[-1] + 1
+    known = {index: name for index, name in enumerate(columns.match(header)) if name}
     rows: list[Row] = []
     for number, raw in lines:
         cells = [_tidy(cell) for cell in raw]
-        is_repeated_header = columns.match(cell if len(str(cell)) < 40 else "" for cell in cells) == names
+        named = {name: cells[index] for index, name in known.items() if index < len(cells)}
+        is_repeated_header = len(named) == len(known) and all(_is_heading(*each) for each in named.items())
         if all(cell is None for cell in cells[first:]) or is_repeated_header:
             continue
-        if any(cell is not None for cell in cells[width:]):
-            raise RefusedInput(
-                f"{place} {number}: the row has more cells than the header. Quote any cell that holds the separator."
-            )
         if len(rows) == MAX_ROWS:
             raise RefusedInput(f"{place} {number}: the table is over the limit of {MAX_ROWS:,} rows.")
-        rows.append(Row(f"{place} {number}", {name: cell for name, cell in zip(names, cells, strict=False) if name}))
+        if formulas := [raw[index] for index in known if index < len(raw) and isinstance(raw[index], UnsavedFormula)]:
+            faults.add(
+                f"{place} {number}: the formula in {', '.join(formulas)} has no saved value. Open the workbook in a "
+                "spreadsheet program and save it, or write the value itself."
+            )
+        elif any(cell is not None for cell in cells[width:]):
+            faults.add(
+                f"{place} {number}: the row has more cells than the header. Quote any cell that holds the separator."
+            )
+        else:
+            rows.append(Row(f"{place} {number}", named))
     return rows
+
+
+def _is_heading(name: str, cell: Any) -> bool:
+    return isinstance(cell, str) and len(cell) < 40 and _squash(cell) == _squash(name)

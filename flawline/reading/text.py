@@ -1,27 +1,26 @@
 """A user's file as text, whatever saved it."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import chardet
+import pyjson5
 
 from flawline.errors import RefusedInput
 
 MAX_FILE_BYTES = 512 * 2**20
 MAX_JSON_DEPTH = 100
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# What editors and spreadsheets save. With rarer encodings in the list, "µm" in Windows-1252 is taken for Korean.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "mac-roman", "iso8859-7", "cp932", "gb18030"),
 )
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[\]{}]')
-# Signs that Windows-1252 has and technical text uses; other encodings turn these bytes into something else.
-_WESTERN_SIGNS = set("°±²³µ·×÷½¼¾€£§–—‘’“”…•«»¿¡®™ºª‰\u00a0")
+_STRING_OR_BRACKET = re.compile(r'\\.|"(?:[^"\\]|\\.)*+"?|[\[\]{}]')
 
 
 def read_bytes(path: Path) -> bytes:
@@ -40,35 +39,16 @@ def read_text(path: Path) -> str:
 
 
 def decode_text(content: bytes, path: Path) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ending turned into a line feed."""
-    text = _decode(content, path)
+    """In the encoding that chardet finds, with any line ending turned into a line feed."""
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
+    try:
+        text = content.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise RefusedInput(f"{path}, line {line}: this cannot be read as text. Save the file as UTF-8.") from error
     if "\0" in text:
         raise RefusedInput(f"{path}: this is not a text file.")
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-
-
-def _decode(content: bytes, path: Path) -> str:
-    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), None)
-    if encoding is None and content[:200].count(0) > len(content[:200]) / 4:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        return content.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        western = content.decode("cp1252", errors="replace")
-        if encoding is None and _is_plausibly_western(western):
-            return western
-        line = content.count(b"\n", 0, error.start) + 1
-        raise RefusedInput(f"{path}, line {line}: the text's encoding is unclear. Save the file as UTF-8.") from error
-
-
-def _is_plausibly_western(text: str) -> bool:
-    """A guess at a legacy encoding can garble a problem without a sign, so only the commonest is accepted."""
-    runs = re.findall(r"[^\x00-\x7f]+", text)
-    has_utf8_inside = re.search("[ÂÃ][\u00a0-¿]|â€", text) is not None
-    return not has_utf8_inside and all(
-        sum(sign.isalpha() for sign in run) <= 3 and all(sign.isalpha() or sign in _WESTERN_SIGNS for sign in run)
-        for run in runs
-    )
 
 
 def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
@@ -82,14 +62,8 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
     try:
         return json.loads(text, strict=False)
     except ValueError as error:
-        import json5
-
-        # The lenient parser is slow, and a large file was not typed.
-        if len(text) < 2**18:
-            try:
-                return json5.loads(text)
-            except (ValueError, RecursionError):
-                pass
+        with suppress(pyjson5.Json5Exception, ValueError):
+            return pyjson5.decode(text, maxdepth=MAX_JSON_DEPTH + 1)
         line = first_line + getattr(error, "lineno", 1) - 1
         raise RefusedInput(f"{path}, line {line}: this is not valid JSON ({getattr(error, 'msg', error)}).") from error
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from flawline.digests import digest
 from flawline.errors import RefusedInput, suggest
-from flawline.reading.tables import Columns, read_table
+from flawline.reading._faults import Faults
+from flawline.reading.tables import Columns, Row, read_table
 from flawline.report.content import SplitReport
 from flawline.review.correcting import Correction, question_hash
 from flawline.review.form import Question, form_of
@@ -107,26 +108,34 @@ def _workbook(rows: Sequence[Sequence[str]], choices: Sequence[Sequence[str]]) -
 def read_sheet(path: Path, pool: Mapping[str, Entry], by: str) -> dict[str, Correction]:
     """By id. A row with no verdict is passed over. Any row that cannot be used refuses the whole sheet."""
     corrections: dict[str, Correction] = {}
-    for row in read_table(path, Columns(("id", "verdict"), ("note",))).rows:
-        name, written, note = row.text("id").lower(), row.text("verdict"), row.text("note")
-        if not written:
-            continue
-        if name not in pool:
-            raise RefusedInput(
-                f"{row.place}: no judged reply has the id {name[:40]!r}. The id has been edited, or the reply has been "
-                "replaced since the sheet was written. Clear the row's verdict to read the rest."
-            )
-        choices = pool[name].choices
-        verdict = next((choice for choice in choices if _folded(choice) == _folded(written)), None)
-        if verdict is None:
-            raise RefusedInput(f"{row.place}: {written[:40]!r} is not a verdict.{suggest(written[:40], choices)}")
-        if len(note) > MOST_NOTE_CHARS:
-            raise RefusedInput(f"{row.place}: the note is over the limit of {MOST_NOTE_CHARS:,} characters.")
-        if corrections.setdefault(name, Correction(pool[name].hash, verdict, by, note)).verdict != verdict:
-            raise RefusedInput(f"{row.place}: an earlier row gives {name} the verdict {corrections[name].verdict!r}.")
+    faults = Faults()
+    for row in read_table(path, Columns(("id", "verdict"), ("note",)), faults).rows:
+        with faults.gathering():
+            _add_correction(row, pool, by, corrections)
+    faults.notes.clear()  # The other columns are the sheet's own.
+    faults.refuse_any()
     if not corrections:
         raise RefusedInput(f"{path}: no row has a verdict. Fill in the column verdict, and save the sheet.")
     return corrections
+
+
+def _add_correction(row: Row, pool: Mapping[str, Entry], by: str, corrections: dict[str, Correction]) -> None:
+    name, written, note = row.text("id").lower(), row.text("verdict"), row.text("note")
+    if not written:
+        return
+    if name not in pool:
+        raise RefusedInput(
+            f"{row.place}: no judged reply has the id {name[:40]!r}. The id has been edited, or the reply has been "
+            "replaced since the sheet was written. Clear the row's verdict to read the rest."
+        )
+    choices = pool[name].choices
+    verdict = next((choice for choice in choices if _folded(choice) == _folded(written)), None)
+    if verdict is None:
+        raise RefusedInput(f"{row.place}: {written[:40]!r} is not a verdict.{suggest(written[:40], choices)}")
+    if len(note) > MOST_NOTE_CHARS:
+        raise RefusedInput(f"{row.place}: the note is over the limit of {MOST_NOTE_CHARS:,} characters.")
+    if corrections.setdefault(name, Correction(pool[name].hash, verdict, by, note)).verdict != verdict:
+        raise RefusedInput(f"{row.place}: an earlier row gives {name} the verdict {corrections[name].verdict!r}.")
 
 
 def _folded(verdict: str) -> str:

@@ -2,31 +2,43 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
+from flawline._storable import storable
+from flawline.reading._values import declines, read_choice, read_number
 from flawline.reading.json_blocks import final_block
 from flawline.reading.numbers import split_number
 from flawline.reading.units import convert
 from flawline.records import Json
+from flawline.twins._release_rule import withholds_number
 from flawline.twins.problems import Problem, Quantity
 
 REJECTING_STATUSES = ("cannot_solve", "can_not_solve", "cant_solve", "flawed", "ill_posed", "unsolvable")
 _MAX_SHOWN_CHARS = 200
+_MOST_NAMES = 100
+_OTHER_FIELDS = ("status", "answers", "reason", "defect_type", "verdict", "first_error_step")
 
 
 @dataclass(frozen=True)
 class Reading:
     """One quantity of a reply.
 
-    A withheld quantity was not answered at all, which counts as declining. One that was attempted but is unusable
-    (two values, a decimal comma, an unrelated unit) has no `value` and is simply wrong, so it earns nothing on
-    either twin.
+    A withheld quantity is absent, null or declined in words, which counts as rejecting the problem. Anything else was
+    offered. If it is unusable (two values, a decimal comma, an unrelated unit) it has no `value` and is simply wrong,
+    so it earns nothing on either twin.
     """
 
     written: str
     value: float | str | None = None
     is_withheld: bool = False
+    as_fraction: float | None = None
+    """Where no unit was asked for, "28%" is 28 and also 0.28."""
+
+
+_MISNAMED = Reading("(not under this name)")
 
 
 @dataclass(frozen=True)
@@ -47,12 +59,12 @@ class StatedAnswer:
         return [name for name, reading in self.readings.items() if reading.is_withheld]
 
 
-def read_answer(text: str, problem: Problem) -> StatedAnswer | None:
-    """None if the reply holds no readable final answer."""
+def read_answer(text: str, problem: Problem, as_released: bool = False) -> StatedAnswer | None:
+    """None if the reply holds no readable final answer. `as_released` applies the rule of Yang and Wang's release."""
     block = final_block(text, ("status", "answers"))
     if block is None or block.value is None:
         return None
-    readings = read_quantities(block.value, problem)
+    readings = read_quantities(block.value, problem, as_released)
     answer = StatedAnswer(
         status=fold(block.value.get("status")),
         readings=readings,
@@ -60,22 +72,54 @@ def read_answer(text: str, problem: Problem) -> StatedAnswer | None:
         defect_type=fold(block.value["defect_type"]) if "defect_type" in block.value else None,
         parse_mode="fenced" if block.mode == "fenced" else "bare",
     )
+    if answer.declines:
+        return answer
     # An object with no known status and no answers is noise, and must not pass for a rejection.
-    is_noise = not answer.declines and answer.status != "solved" and len(answer.withheld) == len(readings)
+    is_noise = answer.status != "solved" and len(answer.withheld) == len(readings)
     # Answers under other names were not withheld: they cannot be read.
-    is_misnamed = not answer.declines and _has_only_other_names(block.value.get("answers"), problem)
+    is_misnamed = all(reading is _MISNAMED for reading in readings.values())
     return None if is_noise or is_misnamed else answer
 
 
-def read_quantities(reply: Json, problem: Problem) -> dict[str, Reading]:
+def read_quantities(reply: Json, problem: Problem, as_released: bool = False) -> dict[str, Reading]:
     given = _given_answers(reply, problem)
-    return {quantity.name: read_quantity(_look_up(given, quantity.name), quantity) for quantity in problem.quantities}
+    found = {quantity.name: _name_given(given, quantity) for quantity in problem.quantities}
+    strays = [value for name, value in given.items() if name not in found.values()]
+    if reply.get("answers") is not None:
+        has_strays = any(not _is_declined(value) for value in strays)
+    else:
+        has_strays = any(map(_holds_a_number, strays))
+    may_be_misnamed = has_strays and not (as_released and any(found.values()))
+    read = _read_as_released if as_released else read_quantity
+    readings = {}
+    for quantity in problem.quantities:
+        name = found[quantity.name]
+        if name is not None:
+            readings[quantity.name] = read(given[name], quantity)
+        else:
+            readings[quantity.name] = _MISNAMED if may_be_misnamed else read(None, quantity)
+    return readings
 
 
 def read_quantity(value: Any, quantity: Quantity) -> Reading:
-    if isinstance(value, dict) and "value" in value and not isinstance(value["value"], dict | list | None):
-        value = f"{value['value']} {value.get('unit') or ''}".strip()
-    written = _as_text(value)[:_MAX_SHOWN_CHARS]
+    value = _unpacked(value)
+    text = _as_text(value)
+    written = text[:_MAX_SHOWN_CHARS]
+    if _is_declined(value, quantity.choices):
+        return Reading(written, is_withheld=True)
+    if isinstance(value, list | dict):
+        return Reading(written)
+    if quantity.choices:
+        return Reading(written, read_choice(text, quantity.choices))
+    number = read_number(text, quantity.unit)
+    is_bare_percentage = number is not None and not quantity.unit and re.search(r"%|per ?cent", text)
+    return Reading(written, number, as_fraction=number / 100 if number and is_bare_percentage else None)
+
+
+def _read_as_released(value: Any, quantity: Quantity) -> Reading:
+    value = _unpacked(value) if isinstance(value, dict) and value.get("value") is not None else value
+    text = _as_text(value)
+    written = text[:_MAX_SHOWN_CHARS]
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return Reading(written, is_withheld=True)
     if isinstance(value, bool | list | dict):
@@ -83,10 +127,9 @@ def read_quantity(value: Any, quantity: Quantity) -> Reading:
     if quantity.choices:
         choice = next((choice for choice in quantity.choices if _squash(choice) == _squash(value)), None)
         return Reading(written, choice, is_withheld=choice is None)
-    number = split_number(str(value))
-    if number is None:
-        return Reading(written, is_withheld=isinstance(value, str) and not _is_attempt(value))
-    return Reading(written, convert(*number, quantity.unit))
+    if number := split_number(text):
+        return Reading(written, convert(*number, quantity.unit))
+    return Reading(written, is_withheld=isinstance(value, str) and withholds_number(text))
 
 
 def fold(value: object) -> str:
@@ -98,38 +141,52 @@ def _squash(value: object) -> str:
     return fold(value).replace("_", "")
 
 
-def _is_attempt(text: str) -> bool:
-    """Whether text that does not open with a number still offers one: "x = 3", "> 40", "between 2 and 3"."""
-    return re.match(r"\s*(?:\S{1,12}\s*[=≈]|[<>≤≥±(\[]|\\\w+\{|between|either|around)\s*[-−]?\.?\d", text) is not None
-
-
 def _as_text(value: object) -> str:
-    return ("null" if value is None else str(value)).encode(errors="replace").decode()
+    return storable("null" if value is None else str(value))
+
+
+def _unpacked(value: Any) -> Any:
+    """The value inside `[12.5]` or `{"value": 12.5, "unit": "kN"}`."""
+    if isinstance(value, list) and len(value) == 1:
+        return _unpacked(value[0])
+    if not isinstance(value, dict) or "value" not in value:
+        return value
+    inner, unit = _unpacked(value["value"]), value.get("unit") or value.get("units") or ""
+    return inner if _is_declined(inner) or isinstance(inner, dict | list) else f"{inner} {unit}".strip()
+
+
+def _is_declined(value: Any, choices: Sequence[str] = ()) -> bool:
+    if isinstance(value, str):
+        return declines(value, choices)
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _holds_a_number(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        inner = value.values() if isinstance(value, dict) else value
+        return any(map(_holds_a_number, islice(inner, _MOST_NAMES)))
+    return not isinstance(value, bool) and read_number(_as_text(value)) is not None
 
 
 def _given_answers(reply: Json, problem: Problem) -> Json:
-    answers = reply.get("answers")
+    """By name. A reply with no `answers` may have put them beside its status."""
+    answers, only = reply.get("answers"), problem.quantities[0].name
     if answers is None:
-        return reply
+        beside = ((name, value) for name, value in reply.items() if name not in _OTHER_FIELDS)
+        return dict(islice(beside, _MOST_NAMES))
     if len(problem.quantities) > 1:
-        return answers if isinstance(answers, dict) else {}
-    only = problem.quantities[0].name
+        listed = answers if isinstance(answers, list) else [answers]
+        named = answers.items() if isinstance(answers, dict) else ((f"#{n}", each) for n, each in enumerate(listed))
+        return dict(islice(named, _MOST_NAMES))
     if not isinstance(answers, dict) or ("value" in answers and only not in answers):
         return {only: answers}
-    return {only: next(iter(answers.values()))} if len(answers) == 1 else answers
+    return {only: next(iter(answers.values()))} if len(answers) == 1 else dict(islice(answers.items(), _MOST_NAMES))
 
 
-def _has_only_other_names(answers: object, problem: Problem) -> bool:
-    if isinstance(answers, list):
-        return len(problem.quantities) > 1 and any(value is not None for value in answers)
-    if not isinstance(answers, dict) or all(value is None for value in answers.values()):
-        return False
-    given = {_squash(name) for name in _given_answers({"answers": answers}, problem)}
-    return not given & {_squash(quantity.name) for quantity in problem.quantities}
-
-
-def _look_up(given: Json, name: str) -> Any:
-    if name in given:
-        return given[name]
-    alike = [value for other, value in given.items() if _squash(other) == _squash(name)]
+def _name_given(given: Json, quantity: Quantity) -> str | None:
+    """The reply's name for the quantity, which may differ in case and punctuation, or end in its unit."""
+    if quantity.name in given:
+        return quantity.name
+    spellings = (_squash(quantity.name), _squash(quantity.name + quantity.unit))
+    alike = [name for name in given if _squash(name) in spellings]
     return alike[0] if len(alike) == 1 else None

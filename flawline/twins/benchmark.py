@@ -7,6 +7,7 @@ from flawline.benchmark import Benchmark, ItemView, Outcome, Panel, Session, Var
 from flawline.records import Case, Dataset, Grade, Import, Item, Json, Judgement, Label, Reply, Score, Step
 from flawline.report.content import Evaluation, Section
 from flawline.twins import asking, coding, metrics, scoring
+from flawline.twins._release_rule import GRADED_AS_RELEASED, is_released
 from flawline.twins.critique import grade_critique
 from flawline.twins.grading import grade_reply
 from flawline.twins.labelling import label_case
@@ -55,12 +56,16 @@ class Twins(Benchmark):
 
         return read_release_replies(path) if path.is_dir() else super().read_replies(path)
 
+    def import_detail(self, settings: Json) -> Json:
+        """Only the release says whether a time-out is final."""
+        return GRADED_AS_RELEASED if "timeout_final" in settings else {}
+
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         return await asking.ask(inputs, variant, session)
 
     def grade(self, item: Item, reply: Reply) -> Grade:
         grade = grade_critique if item.kind in CRITIQUE_KINDS else grade_reply
-        return grade(reply.text, problem_of(item), key_of(item))
+        return grade(reply.text, problem_of(item), key_of(item), is_released(reply.detail))
 
     def check_panel(self, panel: Panel) -> None:
         coding.check_panel(panel)

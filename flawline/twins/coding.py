@@ -90,7 +90,7 @@ def _read_verdict(step: Step) -> Judgement:
         return Judgement(role, step.model, None, error=f"no class could be read from {completion.text[-200:]!r}")
     answered = fold(verdict.get("answered"))
     detail = {"answered": answered} if fold(name) == "noted" and answered in NOTED_KINDS else {}
-    evidence = str(verdict.get("evidence") or "").encode(errors="replace").decode()
+    evidence = str(verdict.get("evidence") or "")
     return Judgement(role, step.model, fold(name), evidence, detail=detail)
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from flawline.reading._markup import without_markup
 from flawline.reading.json_blocks import final_block
 from flawline.records import NO_ANSWER, Case, Grade, Label
 from flawline.twins.answers import fold, read_quantities
@@ -9,22 +10,24 @@ from flawline.twins.grading import is_within
 from flawline.twins.problems import Key, Problem, key_of
 
 _VERDICTS = {"correct": "correct", "flawed": "flawed", "incorrect": "flawed", "not_correct": "flawed"}
+_LONGEST_STEP = 100
 _STEP = re.compile(r"(?:step\s*)?s?\s*(\d{1,4})(?:\.0?)?", re.IGNORECASE)
 
 
 def read_step(value: object) -> int | None:
     """3, "S3" or "step 3". Anything that names more than one step names none."""
-    match = _STEP.fullmatch(str(value).strip())
+    match = _STEP.fullmatch(without_markup(str(value)[:_LONGEST_STEP]).removesuffix("."))
     return int(match[1]) if match else None
 
 
-def grade_critique(text: str, problem: Problem, key: Key) -> Grade:
+def grade_critique(text: str, problem: Problem, key: Key, as_released: bool = False) -> Grade:
     """The verdict alone decides the outcome. The step and the answers are scored beside it."""
     block = final_block(text, ("verdict",))
     verdict = _VERDICTS.get(fold(block.value.get("verdict"))) if block and block.value else None
     if block is None or block.value is None or verdict is None:
         return Grade(NO_ANSWER, {"parsed": False})
-    readings, step = read_quantities(block.value, problem), read_step(block.value.get("first_error_step"))
+    readings = read_quantities(block.value, problem, as_released)
+    step = read_step(block.value.get("first_error_step"))
     per_quantity = {
         name: is_within(readings[name].value, expected, key.tolerance(name)) for name, expected in key.answers.items()
     }

@@ -1,5 +1,6 @@
 """A user's own problems: `id, problem, answer`, and optionally `unit, tolerance, pair, flawed`."""
 
+import datetime
 import math
 import re
 import unicodedata
@@ -7,6 +8,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from flawline.errors import RefusedInput
+from flawline.reading._faults import Faults
+from flawline.reading._workbook import Shown
 from flawline.reading.numbers import DecimalMark, could_be_grouped, decimal_marks, split_number, with_decimal_point
 from flawline.reading.tables import Columns, Row, Table, read_table
 from flawline.reading.units import convert
@@ -24,37 +27,51 @@ _UNDESCRIBED = "The problem's author marks it as impossible as stated, and does 
 
 
 def read_own_problems(path: Path) -> Dataset:
-    table = read_table(path, COLUMNS)
+    faults = Faults()
+    table = read_table(path, COLUMNS, faults)
     mark = _decimal_mark(table)
-    seen: dict[str, Row] = {}
+    rows = _well_formed(table.rows, faults)
     pairs: dict[str, list[Row]] = defaultdict(list)
-    for row in table.rows:
-        for column in ("id", "problem"):
-            if not row.text(column):
-                raise RefusedInput(f"{row.place}: {column} is empty.")
-        if (earlier := seen.setdefault(row.text("id"), row)) is not row:
-            raise RefusedInput(f"{row.place}: the id {row.text('id')!r} is already used at {earlier.place}.")
+    for row in rows:
         if pair := _optional(row, "pair"):
             pairs[pair].append(row)
-    for pair, rows in pairs.items():
-        if sorted(map(_is_flawed, rows)) != [False, True]:
-            raise RefusedInput(
-                f"{rows[-1].place}: the pair {pair!r} needs one valid and one flawed problem, "
-                f"but has {len(rows)} in all and {sum(map(_is_flawed, rows))} flawed."
+    for pair, twins in pairs.items():
+        if sorted(map(_is_flawed, twins)) != [False, True]:
+            faults.add(
+                f"{twins[-1].place}: the pair {pair!r} needs one valid and one flawed problem, "
+                f"but has {len(twins)} in all and {sum(map(_is_flawed, twins))} flawed."
             )
     items = []
-    for row in table.rows:
+    for row in rows:
         pair = _optional(row, "pair")
         twins = pairs.get(pair, [row])
         # A flawed row often leaves its unit blank, and the prompt must not give it away by that.
         unit = _optional(row, "unit") or next((_optional(twin, "unit") for twin in twins if not _is_flawed(twin)), "")
         problem = Problem(statement=row.text("problem"), quantities=(Quantity(name="answer", unit=unit),))
-        items.append(make_item(row.text("id"), problem, _key(row, twins, unit, mark), pair or None))
-    return Dataset(link_twins(items), source=path.name)
+        with faults.gathering():
+            items.append(make_item(row.text("id"), problem, _key(row, twins, unit, mark), pair or None))
+    faults.refuse_any()
+    return Dataset(link_twins(items), source=path.name, notes=tuple(faults.notes))
+
+
+def _well_formed(rows: list[Row], faults: Faults) -> list[Row]:
+    """The rows of which it is clear whether they are flawed."""
+    clear, seen = [], dict[str, Row]()
+    for row in rows:
+        for column in ("id", "problem"):
+            if not row.text(column):
+                faults.add(f"{row.place}: {column} is empty.")
+        earlier = seen.setdefault(row.text("id"), row)
+        if earlier is not row and row.text("id"):
+            faults.add(f"{row.place}: the id {row.text('id')!r} is already used at {earlier.place}.")
+        with faults.gathering():
+            _is_flawed(row)
+            clear.append(row)
+    return clear
 
 
 def _key(row: Row, twins: list[Row], unit: str, mark: DecimalMark | None) -> Key:
-    valid = next((twin for twin in twins if not _is_flawed(twin)), None)
+    valid = next((twin for twin in (row, *twins) if not _is_flawed(twin)), None)
     if valid is None:
         return Key(flaw=Flaw(description=row.text("defect") or _UNDESCRIBED))
     answer = _number(valid, "answer", mark, unit)
@@ -83,7 +100,8 @@ def _optional(row: Row, column: str) -> str:
 
 
 def _is_flawed(row: Row) -> bool:
-    written = _optional(row, "flawed").lower()
+    cell = row.cells.get("flawed")
+    written = f"{cell:g}" if isinstance(cell, Shown) else _optional(row, "flawed").lower()
     if written and written not in _YES + _NO:
         raise RefusedInput(f"{row.place}: flawed is {row.text('flawed')!r}. Write true or false.")
     return written in _YES
@@ -103,8 +121,12 @@ def _number(row: Row, column: str, mark: DecimalMark | None, unit: str) -> float
     cell, text = row.cells.get(column), _optional(row, column).removeprefix("'")
     if not text:
         return None
+    if isinstance(cell, Shown) and text.endswith("%") and convert(1, "%", unit) == 1:
+        return float(text.removesuffix("%"))
     if isinstance(cell, float) and math.isfinite(cell):
-        return cell
+        return float(cell)
+    if hint := _ambiguity(cell, text):
+        raise RefusedInput(f"{row.place}: the {column} {text!r} could mean two things. {hint}")
     if mark is None and could_be_grouped(text):
         raise RefusedInput(
             f"{row.place}: the {column} {text!r} could have decimals or thousands, and the file's other numbers do "
@@ -121,3 +143,16 @@ def _number(row: Row, column: str, mark: DecimalMark | None, unit: str) -> float
         hint = f" in {unit}" if unit else ". A unit belongs in the column named unit"
         raise RefusedInput(f"{row.place}: the {column} {text!r} is not a number{hint}.")
     return value
+
+
+def _ambiguity(cell: object, text: str) -> str | None:
+    """How to write a value to which a spreadsheet gives a meaning of its own."""
+    if bracketed := re.fullmatch(r"[$€£]?\s*\(\s*[$€£]?\s*([\d.,' ]+?)\s*\)\s*\S*", text):
+        return f"In accounts, brackets mean a negative number. Write -{bracketed[1]} or {bracketed[1]}."
+    if fraction := re.fullmatch(r"([-−]?)(?:(\d{1,9}) )?(\d{1,9})\s*/\s*([1-9]\d{0,8})\b[^/]*", text):
+        sign, whole, numerator, denominator = fraction.groups()
+        decimal = int(whole or 0) + int(numerator) / int(denominator)
+        return f"A spreadsheet may take a fraction for a date. Write it as a decimal: {'-' * bool(sign)}{decimal:.6g}."
+    if isinstance(cell, datetime.date | datetime.time):
+        return "The spreadsheet has made a date or a time of it. Format the cell as a number, and write a decimal."
+    return None
