@@ -11,6 +11,8 @@ from flawline.drift import Drift, Trials, find_drift
 from flawline.errors import RefusedInput, name_some
 from flawline.records import NOT_SCORED, Score
 from flawline.report.content import Block, Paragraph, Section, SplitReport, Table
+from resources.manifests import set_alike
+from resources.models.meaning import meaning_of
 from resources.project import Project
 from schemas.names import CollectionKey
 from schemas.nightly_settings import ROUND_PREFIX
@@ -111,7 +113,7 @@ def _reference(tonight: Collection) -> Collection | str:
         return "this is the reference round"
     if header is None:
         return f"the reference round {pinned.round} has not been collected"
-    if header.fingerprint != tonight.header.fingerprint:
+    if not set_alike(header, tonight.header):
         return f"the prompt or the model's settings differ from those of round {pinned.round}; set another reference"
     if problem := state.first_problem(pinned):
         return f"in the reference round {pinned.round}, {problem}"
@@ -123,7 +125,7 @@ def _pairs(
 ) -> list[tuple[Collection, Collection, Metric, Trials, Trials]]:
     before, after = _scores(reference), _scores(tonight)
     rates = [metric for metric in tonight.benchmark.metrics if metric.is_rate and metric.name in after]
-    judges = [each.judging and each.judging.header.fingerprint for each in (reference, tonight)]
+    judges = [each.judging and meaning_of(each.judging.header.settings) for each in (reference, tonight)]
     pairs = []
     for metric in [each for each in rates if each.name in nightly_settings(tonight.project).metrics] or rates[:1]:
         if metric.is_judged and judges[0] != judges[1]:

@@ -9,6 +9,7 @@ from functools import cache, cached_property, lru_cache, partial
 from assets.collection import Collection
 from assets.deferred import DeferredMapping, DeferredSequence
 from assets.freshness import STAGE_NAMES, PartitionState
+from assets.run_costs import RunCosts, read_run_costs
 from assets.warehouse import is_warehouse_current, refresh_warehouse
 from flawline.benchmark import Panel
 from flawline.checks import Finding
@@ -29,7 +30,7 @@ _Rows = Mapping[str, list[Json]]
 class _Replies:
     """One collection's tables. A stale one's may be damaged or of different ages: only items that all have are kept."""
 
-    def __init__(self, state: PartitionState, key: CollectionKey) -> None:
+    def __init__(self, state: PartitionState, key: CollectionKey, costs: Mapping[CollectionKey, RunCosts]) -> None:
         collection = Collection(state, key)
         self._benchmark = collection.benchmark
         try:
@@ -46,6 +47,10 @@ class _Replies:
         names = [field.name for field in fields(Call)]
         self.calls = {row["item_id"]: Call(*(row[name] for name in names)) for row in tables["replies"]}
         self.judging_costs = {row["item_id"]: row["cost_usd"] for row in reversed(tables["judgements"])}
+        for item_id, cost in costs[key].repriced.get("answer", {}).items():
+            if item_id in self.calls:
+                self.calls[item_id] = replace(self.calls[item_id], cost_usd=cost)
+        self.judging_costs |= costs[key].repriced.get("judge", {})
 
     @cached_property
     def trials(self) -> dict[str, Mapping[str, bool | None]]:
@@ -65,6 +70,7 @@ def read_splits(project: Project) -> list[SplitReport]:
     """Every frozen split. A benchmark's largest comes first."""
     rows: dict[CollectionKey, dict[str, list[Json]]] = defaultdict(lambda: defaultdict(list))
     with reading(project.warehouse) as connection:
+        costs = read_run_costs(connection)
         for table in ("scores", "collections", "checks"):
             for row in records(connection, f"FROM {table}"):
                 rows[CollectionKey(*(row[name] or "" for name in CollectionKey._fields))][table].append(row)
@@ -72,11 +78,12 @@ def read_splits(project: Project) -> list[SplitReport]:
     keys = [key for key, tables in rows.items() if tables["scores"] and tables["collections"]]
     latest = {key[:4]: key for key in sorted(keys) if night_of(key.round)}
     # Replies stay in memory once they are read, but for those of earlier nights, which may be hundreds.
-    kept, passing = (lru_cache(size)(_Replies) for size in (None, _NIGHTS_IN_MEMORY))
+    kept, passing = (lru_cache(size)(partial(_Replies, costs=costs)) for size in (None, _NIGHTS_IN_MEMORY))
 
     def evaluation(key: CollectionKey) -> Evaluation:
         state, read = state_of(key.partition), passing if night_of(key.round) and latest[key[:4]] != key else kept
-        return _evaluation(key, rows[key], state.digests(key, STAGE_NAMES), partial(read, state, key))
+        digests = [*state.digests(key, STAGE_NAMES), digest(vars(costs[key]))]
+        return replace(_evaluation(key, rows[key], digests, partial(read, state, key)), shared_usd=costs[key].shared)
 
     splits = []
     for name, benchmark in benchmarks().items():

@@ -12,6 +12,7 @@ from assets.warehouse import all_partitions
 from flawline import __version__
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import find_benchmark
+from resources import outdated
 from resources.corrections import Corrections
 from resources.declarations import FILE_NAME as DECLARATIONS
 from resources.files import aside, move_into_place, path_of
@@ -79,7 +80,8 @@ def _files(state: PartitionState) -> list[Path]:
                 path = state.tables.path(table, key, file)
                 files |= {path, path.with_name("current.json")}
     if partition.model:
-        return sorted({*files, *path_of(project.data / "collections", *partition).glob("*/*/*.jsonl")})
+        folder = path_of(project.data / "collections", *partition)
+        return sorted({*files, *folder.glob("*/*/*.jsonl"), *folder.glob(f"*/*/{outdated.FILE_NAME}")})
     folders = path_of(project.data / "splits", *partition), Corrections(project.data, partition).folder
     return sorted({*files, *(path for folder in folders for path in folder.glob("[!.]*") if path.is_file())})
 

@@ -7,6 +7,7 @@ from typing import Any
 import dagster as dg
 
 from assets import items
+from assets.budgets import budget_of
 from assets.freshness import PartitionState, code_version, stages_before
 from assets.partitions import models_by_split, splits_of
 from assets.planning import selected_collections
@@ -21,8 +22,6 @@ from flawline.errors import RefusedInput
 from flawline.registry import benchmarks
 from resources.calls import Caller
 from resources.dagster_resources import FreezeOptionsResource, ProjectResource, RunOptionsResource, partition_of
-from resources.files import path_of
-from resources.models.budget import Budget
 from resources.project import Project
 from resources.table_store import Update
 from schemas.names import Partition, check_name
@@ -76,7 +75,7 @@ def _stage_asset(benchmark: Benchmark, stage: Stage) -> dg.AssetsDefinition:
     ) -> Events:
         with refusals_shown():
             if stage.collect:
-                with Caller(project, is_offline=options.offline, budget=_budget(context, project, options)) as caller:
+                with Caller(project, is_offline=options.offline, budget=budget_of(context, project, options)) as caller:
                     stage.collect(partition, options, caller, context.log.info)
                 for model, reason in caller.stop_reasons().items():
                     context.log.warning(f"{model} was stopped. {reason}")
@@ -131,13 +130,6 @@ def _conclude(stage: Stage, state: PartitionState, updates: Sequence[Update], ch
     yield from shown.check_results(checks)
     if failure:
         raise dg.Failure(failure, allow_retries=False)
-
-
-def _budget(context: dg.AssetExecutionContext, project: Project, options: RunOptionsResource) -> Budget | None:
-    if options.budget_usd is None:
-        return None
-    name = options.budget_name or context.run.tags.get("dagster/backfill") or context.run.run_id
-    return Budget(path_of(project.data / "budgets", name), options.budget_usd)
 
 
 @contextmanager

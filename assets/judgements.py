@@ -7,11 +7,14 @@ from assets.collection import Collection
 from assets.freshness import PartitionState, stages_before
 from assets.planning import is_settled, judges_of, judging_header, panel_for, selected_collections
 from assets.stage import Stage, total
+from flawline._faults import NOT_FAULTS, described, guarded
+from flawline.benchmark import Benchmark
 from flawline.digests import canonical_json, digest
-from flawline.records import NOT_SCORED, Case, Json, Step
+from flawline.records import NOT_SCORED, Case, Json, Judgement, Step
 from flawline.review.correcting import corrected
 from resources.calls import Caller, LedgerSession, completion_of
 from resources.corrections import Corrections
+from resources.costs import UNBILLED, charges_of
 from resources.event_loop import wait_for, work_through
 from resources.ledger import Ledger
 from resources.manifests import asks_alike
@@ -68,7 +71,14 @@ def _judge(collection: Collection, manifest: Manifest, caller: Caller, log: Log)
 
             async def judge(case: Case) -> None:
                 session = LedgerSession(caller, key.benchmark, key.round, case.item, "judge", judges_of(panel)[0])
-                await collection.benchmark.judge(case, panel, session)
+                try:
+                    await collection.benchmark.judge(case, panel, session)
+                except NOT_FAULTS:
+                    raise
+                except Exception as error:
+                    log(f"{key}, {case.item.id} is not judged. {described(error)}")
+                    advance()
+                    return
                 manifest.records[case.item.id] = ItemRecord(
                     item_id=case.item.id,
                     status="ok" if session.is_complete else "not_asked",
@@ -92,16 +102,31 @@ def _rows(collection: Collection) -> list[Json]:
         # If some judge was never asked, the others' verdicts must not pass for the whole panel's.
         if record is None or record.subject != _subject(case) or record.status != "ok":
             continue
-        entries = zip(record.steps, collection.entries(record), strict=True)
-        steps = [Step(step.name, step.model, completion_of(entry)) for step, entry in entries if step.model]
-        cost = total([step.completion.cost_usd for step in steps if step.completion.status != "error"])
-        judged = replace(case, judgements=tuple(collection.benchmark.read_judgements(case, steps)))
+        entries = collection.entries(record)
+        taken = zip(record.steps, entries, strict=True)
+        steps = [Step(step.name, step.model, completion_of(entry)) for step, entry in taken if step.model]
+        cost = total([step.completion.cost_usd for step in steps if step.completion.status not in UNBILLED])
+        judged = replace(case, judgements=tuple(_read(collection.benchmark, case, steps)))
+        first = {"cost_usd": cost, "charges": charges_of(record.steps, entries)}
         rows += [
             vars(judgement)
-            | {"item_id": case.item.id, "detail": canonical_json(judgement.detail), "cost_usd": 0.0 if index else cost}
+            | {"item_id": case.item.id, "detail": canonical_json(judgement.detail)}
+            | ({"cost_usd": 0.0, "charges": "[]"} if index else first)
             for index, judgement in enumerate(corrected(collection.benchmark, judged, corrections))
         ]
     return rows
+
+
+def _read(benchmark: Benchmark, case: Case, steps: Sequence[Step]) -> list[Judgement]:
+    """A verdict on which the benchmark's reader fails is a failed judge."""
+
+    def read() -> list[Judgement]:
+        judgements = benchmark.read_judgements(case, steps)
+        canonical_json([judgement.detail for judgement in judgements])  # Raises for what no table can hold.
+        return judgements
+
+    judge = steps[0].model if steps else ""
+    return guarded(read, instead=lambda fault: [Judgement("judge", judge, None, error=fault)])
 
 
 def _summarise(collection: Collection, rows: Sequence[Json]) -> Json:

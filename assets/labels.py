@@ -2,6 +2,7 @@
 
 from assets.collection import Collection
 from assets.stage import Stage
+from flawline._faults import GRADER_FAULT, guarded, has_fault
 from flawline.benchmark import Benchmark
 from flawline.records import NO_ANSWER, NOT_SCORED, Case, Json, Label
 from schemas.tables import LABELS
@@ -14,6 +15,12 @@ _NO_ANSWER_LABELS = {
 
 
 def _labels(benchmark: Benchmark, case: Case) -> list[Label]:
+    if has_fault(case):
+        return [Label(GRADER_FAULT, case.grade.detail[GRADER_FAULT])]
+    return guarded(lambda: _causes(benchmark, case), instead=lambda fault: [Label(GRADER_FAULT, fault)])
+
+
+def _causes(benchmark: Benchmark, case: Case) -> list[Label]:
     if case.outcome == NOT_SCORED:
         return benchmark.label_unscored(case)
     own = list(dict.fromkeys(benchmark.label(case)))

@@ -18,7 +18,10 @@ def nightly_settings(project: Project) -> NightlySettings:
 
 
 def night_work(project: Project, round: str) -> dict[Partition, RunOptions]:
-    """Each model on each benchmark has an even share of the budget, so that none can starve another."""
+    """Each model on each benchmark has an even share of the budget, so that none can starve another.
+
+    The night's total is capped too, since an edit to the list of models makes new shares.
+    """
     settings = nightly_settings(project)
     try:
         variants = _variants_by_benchmark(project, settings)
@@ -35,6 +38,7 @@ def night_work(project: Project, round: str) -> dict[Partition, RunOptions]:
             limit=settings.limit,
             budget_usd=None if settings.budget_usd is None else settings.budget_usd / len(partitions),
             budget_name=f"{round} {partition}",
+            night_budget_usd=settings.budget_usd,
         )
         for partition in partitions
     }

@@ -5,17 +5,23 @@ from dataclasses import asdict, dataclass
 
 from flawline.benchmark import Benchmark, Panel, Variant
 from flawline.digests import digest
-from flawline.errors import RefusedInput, suggest
+from flawline.errors import RefusedInput, name_some, suggest
 from flawline.ordering import first_items
 from flawline.records import Item, Json
 from flawline.registry import find_benchmark
 from resources.ledger import Ledger
 from resources.manifests import asks_alike
 from resources.models.catalog import find_model, is_model
+from resources.models.meaning import meaning_of
+from resources.models.secrets import public_params
+from resources.outdated import noted_change
 from resources.project import Project
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, CollectionKey, Partition
 from schemas.run_options import RunOptions
 from schemas.stored import Header, ItemRecord, Manifest, now
+
+_MODEL_CHANGED = "the model's settings have changed since it was asked"
+_PROMPT_CHANGED = "the prompt has changed since it was asked"
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ def asking_settings(project: Project, key: CollectionKey) -> Json:
     variant = project.variant(benchmark, key.variant)
     models = [find_model(project.config, name) for name in asked_models(benchmark, key.model, variant)]
     asking = {name: value for name, value in asdict(variant).items() if name != "name"}
+    asking["params"] = public_params(variant.params)
     return {
         "model": models[0].identity | models[0].stated_abilities if models else {"baseline": key.model},
         "other_models": {model.name: model.identity | model.stated_abilities for model in models[1:]},
@@ -151,18 +158,36 @@ def is_settled(project: Project, record: ItemRecord, ledger: Ledger) -> bool:
     return max(limits) <= record.timed_out_after_s
 
 
+def missing_entries(project: Project, key: CollectionKey, ledger: Ledger) -> str | None:
+    """Where the ledger lacks what the collection's manifests rest on."""
+    manifests = (project.manifests.load(key, "replies"), project.manifests.load(key, "judging"))
+    steps = [step for each in manifests if each for record in each.records.values() for step in record.steps]
+    lost = [step for step in steps if step.entry not in ledger.shard(step.shard)]
+    places = dict.fromkeys(project.ledger_folder / step.shard / step.file for step in lost)
+    return f"{name_some(places)}: the ledger lacks {len(lost)} entries of {key}." if lost else None
+
+
 def changed_settings(project: Project, header: Header) -> str | None:
-    """What has changed since the collection was asked. A model or variant that has only been removed has not."""
+    """What has changed since the collection was asked.
+
+    Removing its model or variant from the settings is no change, and does not undo one that was seen before.
+    """
     key, stored = header.key, header.settings
-    if key.model.startswith(IMPORT_PREFIX) or key.variant not in project.variants(find_benchmark(key.benchmark)):
+    if key.model.startswith(IMPORT_PREFIX):
         return None
+    if key.variant not in project.variants(find_benchmark(key.benchmark)):
+        return noted_change(project, header) or _changed_model(project, header)
     present = asking_settings(project, key)
-    if (
-        is_model(key.model)
-        and key.model not in project.config.models
-        and present["model"]["id"] != stored["model"].get("id")
-    ):
-        present["model"] = stored["model"]
-    if present["model"] != stored["model"] or present["other_models"] != stored["other_models"]:
-        return "the model's settings have changed since it was asked"
-    return None if digest(present) == header.fingerprint else "the prompt has changed since it was asked"
+    if meaning_of(present["other_models"]) != meaning_of(stored["other_models"]):
+        return _MODEL_CHANGED
+    is_prompt_alike = meaning_of(present | {"model": None}) == meaning_of(stored | {"model": None})
+    return _changed_model(project, header) or (None if is_prompt_alike else _PROMPT_CHANGED)
+
+
+def _changed_model(project: Project, header: Header) -> str | None:
+    if not is_model(header.key.model):
+        return None
+    model, stored = find_model(project.config, header.key.model), header.settings["model"]
+    if model.name not in project.config.models and model.identity["id"] != stored.get("id"):
+        return _MODEL_CHANGED if noted_change(project, header) == _MODEL_CHANGED else None
+    return None if meaning_of(model.identity | model.stated_abilities) == meaning_of(stored) else _MODEL_CHANGED

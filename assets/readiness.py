@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from assets.freshness import PartitionState
 from assets.judgements import is_judging_due
-from assets.planning import Plan, asked_models, judges_of, panel_for, plan_asking, selected_collections
+from assets.planning import Plan, asked_models, judges_of, missing_entries, panel_for, plan_asking, selected_collections
 from assets.replies import ask_plans
-from flawline.errors import RefusedInput
+from flawline.errors import DamagedData, RefusedInput
 from flawline.records import Json
 from flawline.registry import find_benchmark
 from resources.calls import Caller, Wanted
@@ -81,10 +81,16 @@ def estimate(project: Project, partition: Partition, options: RunOptions) -> Est
 
 
 def check_ready(project: Project, partition: Partition, options: RunOptions) -> None:
-    """Raises `RefusedInput` for a missing key, an unknown provider or a budget that cannot be kept."""
-    if options.offline or options.dry_run or options.rebuild_only:
+    """Raises `RefusedInput` for a missing key, an unknown provider, a budget that cannot be kept or a lost reply."""
+    if options.dry_run or options.rebuild_only:
         return
-    plans = plan_asking(project, partition, options, Ledger(project.ledger_folder))
+    ledger = Ledger(project.ledger_folder)
+    if options.offline:
+        for key in selected_collections(project, partition, options):
+            if missing := missing_entries(project, key, ledger):
+                raise DamagedData(f"{missing} Restore the file, or run without --offline to ask again.")
+        return
+    plans = plan_asking(project, partition, options, ledger)
     try:
         _check_asked_models(project, [plan for plan in plans if plan.pending], options)
     except RefusedInput:

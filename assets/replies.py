@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 from assets.collection import Collection
-from assets.planning import Plan, plan_asking
+from assets.planning import Plan, missing_entries, plan_asking
 from assets.stage import Stage, total
+from flawline._faults import NOT_FAULTS, described
+from flawline._storable import storable
 from flawline.contrasts.timing import TIME_LIMIT
 from flawline.digests import canonical_json
 from flawline.prompts import as_plain_text
-from flawline.records import Item, Json
+from flawline.records import Item, Json, Reply
 from flawline.registry import find_benchmark
 from resources.calls import Caller, LedgerSession, completion_of
+from resources.costs import UNBILLED, charges_of
 from resources.declarations import record_declarations
 from resources.event_loop import wait_for, work_through
 from resources.models.catalog import is_model
@@ -21,12 +24,14 @@ from schemas.stored import ItemRecord, now
 from schemas.tables import REPLIES
 
 _BASELINE_WORKERS = 2
-_UNBILLED = ("error", "too_long")
 
 
 def _collect(partition: Partition, options: RunOptions, caller: Caller, log: Log) -> None:
     record_declarations(caller.project)
     plans = plan_asking(caller.project, partition, options, caller.ledger)
+    for plan in plans:
+        if plan.pending and (missing := missing_entries(caller.project, plan.key, caller.ledger)):
+            log(f"{missing} They are asked again.")
     _start_together(plans)
     # Saved first, so that after a crash the collection is known, and known to be unfinished.
     for plan in plans:
@@ -71,15 +76,20 @@ async def _ask(plan: Plan, item: Item, caller: Caller) -> ItemRecord:
     answer = (
         benchmark.ask if is_model(key.model) else benchmark.baselines[key.model.removeprefix(BASELINE_PREFIX)].answer
     )
-    reply = await answer(item.inputs, plan.variant, session)
+    try:
+        reply = await answer(item.inputs, plan.variant, session)
+    except NOT_FAULTS:
+        raise
+    except Exception as error:
+        reply = Reply("error", error=described(error))
     return ItemRecord(
         item_id=item.id,
         status=reply.status,
         is_final=session.is_final and reply.status not in ("error", "not_asked"),
-        error=reply.error,
+        error=storable(reply.error),
         steps=session.steps,
-        text=None if reply.text == session.last_text else reply.text,
-        detail=reply.detail,
+        text=None if reply.text == session.last_text else storable(reply.text),
+        detail=storable(reply.detail),
         timed_out_after_s=session.timed_out_after_s,
     )
 
@@ -89,10 +99,11 @@ def _rows(collection: Collection) -> list[Json]:
 
 
 def _row(collection: Collection, record: ItemRecord) -> Json:
-    calls = [entry for entry in collection.entries(record) if "completion" in entry]
+    entries = collection.entries(record)
+    calls = [entry for entry in entries if "completion" in entry]
     completions = [completion_of(entry) for entry in calls]
     last = completions[-1] if completions else None
-    billed = [completion for completion in completions if completion.status not in _UNBILLED]
+    billed = [completion for completion in completions if completion.status not in UNBILLED]
     usage = {
         name: total([getattr(completion, name) for completion in billed]) if billed else None
         for name in ("cost_usd", "latency_s", "input_tokens", "output_tokens")
@@ -113,11 +124,12 @@ def _row(collection: Collection, record: ItemRecord) -> Json:
         "model_version": last.model_version if last else None,
         "asked_at": calls[-1]["at"] if messages else None,
         "detail": canonical_json(record.detail | limit | imported),
+        "charges": charges_of(record.steps, entries),
     }
 
 
 def _summarise(collection: Collection, rows: Sequence[Json]) -> Json:
-    return {"cost_usd": total([row["cost_usd"] for row in rows if row["status"] not in (*_UNBILLED, "not_asked")])}
+    return {"cost_usd": total([row["cost_usd"] for row in rows if row["status"] not in (*UNBILLED, "not_asked")])}
 
 
 STAGE = Stage(

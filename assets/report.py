@@ -39,6 +39,12 @@ def is_report_current(project: Project) -> bool:
     return project.report.exists() and stamp.exists() and stamp.read_bytes() == _stamp(project)
 
 
+def last_published(project: Project) -> float:
+    """When the report was last brought up to date, or 0."""
+    stamp = _cache(project) / "stamp"
+    return stamp.stat().st_mtime if stamp.exists() and project.report.exists() else 0.0
+
+
 def write_report(project: Project, is_public: bool = False) -> Path:
     from flawline.report.pages import Analyses, Pages
     from flawline.report.site import Site

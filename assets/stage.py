@@ -7,6 +7,8 @@ from typing import Any
 
 from assets.collection import Collection
 from assets.freshness import PartitionState, stages_before
+from flawline._faults import NOT_FAULTS, described
+from flawline._storable import storable
 from flawline.benchmark import Benchmark
 from flawline.checks import Finding, Rule, Severity
 from flawline.errors import DamagedData
@@ -85,13 +87,18 @@ def build_table(stage: Stage, collection: Collection, more_checks: Sequence[Chec
     key, inputs = collection.key, collection.state.inputs(stage.name, collection.key)
     key_columns = {name: value for name, value in key._asdict().items() if name in stage.table.columns}
     try:
-        rows = [key_columns | row for row in stage.build(collection)]
+        rows = [key_columns | storable(row) for row in stage.build(collection)]
     except DamagedData as error:
         return Update(key, inputs, [_result(INPUTS, Finding("failed", str(error)))])
+    except NOT_FAULTS:
+        raise
+    except Exception as error:
+        # Other collections, and the report, go on.
+        return Update(key, inputs, [_result(SHAPE, Finding("failed", f"No {stage.name} table. {described(error)}"))])
     checks = [_result(INPUTS, Finding("passed", "All that was read matched its hash.")), *more_checks]
     try:
         frame = frame_of(stage.name, rows)
-    except TypeError as error:
+    except (TypeError, OverflowError) as error:
         finding = Finding("failed", f"The {stage.name} table is malformed: {str(error).splitlines()[0]}")
         return Update(key, inputs, [*checks, _result(SHAPE, finding)])
     checks.append(_result(SHAPE, check_shape(stage.name, frame)))

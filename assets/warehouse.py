@@ -10,6 +10,10 @@ from assets.planning import changed_settings, judging_settings
 from flawline.digests import canonical_json, digest
 from flawline.records import Json
 from flawline.registry import benchmarks
+from resources.costs import present_prices
+from resources.models.meaning import meaning_of
+from resources.models.secrets import public_settings
+from resources.outdated import note_change
 from resources.project import Project
 from resources.table_store import Entry, TableStore
 from resources.warehouse import Contents, Stamp, build_warehouse, read_stamp
@@ -41,7 +45,8 @@ def present_stamp(project: Project) -> Stamp:
     )
     audits = [suite.store.version() for suite in all_suites(project)]
     state = [code_version(), project.config.model_dump(mode="json"), settings, stored, audits]
-    return Stamp(tables=digest(versions("tables/**/current.json")), state=digest(state))
+    tables = [versions("tables/**/current.json"), present_prices(project.config)]
+    return Stamp(tables=digest(tables), state=digest(state))
 
 
 def _version(path: Path, root: Path) -> object:
@@ -59,6 +64,9 @@ def refresh_warehouse(project: Project) -> None:
     with project.lock("warehouse"):
         # Taken first, so that a change made during the build shows as one.
         stamp = present_stamp(project)
+        for key in project.manifests.collections():
+            if key.benchmark in benchmarks() and (header := project.manifests.header(key)):
+                note_change(project, header, changed_settings(project, header))
         build_warehouse(project.warehouse, gather(project, project.tables), stamp)
 
 
@@ -84,7 +92,7 @@ def gather(project: Project, tables: TableStore) -> Contents:
             if entry.file and tables.is_intact(stage, suite.key, entry.file):
                 files[audited.name].append(tables.path(stage, suite.key, entry.file))
             checks += _check_rows(suite.key, stage, entry)
-    return Contents(files, stale, [(COLLECTIONS, logbook), (CHECKS, checks)])
+    return Contents(files, stale, [(COLLECTIONS, logbook), (CHECKS, checks)], present_prices(project.config))
 
 
 def _check_rows(key: CollectionKey, stage: str, entry: Entry) -> list[Json]:
@@ -102,10 +110,11 @@ def _stale_scores(state: PartitionState, header: Header) -> list[Json]:
 
 def _changed_judges(project: Project, key: CollectionKey) -> str | None:
     header, present = project.manifests.header(key, "judging"), judging_settings(project, key)
-    is_unchanged = header.fingerprint == digest(present) if header else not present["panel"]
+    is_unchanged = meaning_of(header.settings) == meaning_of(present) if header else not present["panel"]
     return None if is_unchanged else "the judges or their prompts have changed since it was judged"
 
 
 def _logged(header: Header, is_superseded: bool) -> Json:
     shown = header.model_dump(include={"fingerprint", "dataset_hash", "started_at", "items"})
-    return header.key._asdict() | shown | {"settings": canonical_json(header.settings), "is_superseded": is_superseded}
+    settings = canonical_json(public_settings(header.settings))
+    return header.key._asdict() | shown | {"settings": settings, "is_superseded": is_superseded}

@@ -16,15 +16,17 @@ _SETTINGS = {
     "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
     "concurrency": {"runs": {"max_concurrent_runs": 4}},
 }
-_LOCATION = '''"""Written by Flawline: loads its definitions for one project."""
+_LOCATION = '''"""Written by Flawline: loads its definitions for one project, wherever its folder has been moved."""
 
 import os
 import sys
 
-os.environ["FLAWLINE_PROJECT"] = {folder!r}
-os.environ["FLAWLINE_HOME"] = {data!r}
+WRITTEN_FOR = {written_for!r}
+data = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+folder = os.path.normpath(os.path.join(data, {folder!r}))
+os.environ["FLAWLINE_PROJECT"], os.environ["FLAWLINE_HOME"] = folder, data
 # The project's own assets/ or schemas.py must not shadow Flawline's.
-sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != {folder!r} or entry == {package_root!r}]
+sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != folder or entry == {package_root!r}]
 
 from pipelines.definitions import defs  # noqa: E402, F401
 '''
@@ -41,15 +43,22 @@ def dagster_home(project: Project) -> Path:
     return home
 
 
-def workspace_text(project: Project) -> str:
-    """Dagster puts the working directory on the import path, so it is given an empty one."""
+def workspace_text(project: Project, kept_in: Path | None = None) -> str:
+    """For a file in `kept_in`. Dagster puts the working directory on the import path, so it is given an empty one."""
     folder, package_root = project.data / "workspace", str(Path(__file__).resolve().parent.parent)
     (folder / "empty").mkdir(parents=True, exist_ok=True)
-    location = _LOCATION.format(folder=str(project.folder), data=str(project.data), package_root=package_root)
+
+    def path_from(start: Path | None, path: Path) -> str:
+        """Relative where the two move together."""
+        return os.path.relpath(path, start) if start and project.data.is_relative_to(project.folder) else str(path)
+
+    location = _LOCATION.format(
+        written_for=str(project.folder), folder=path_from(project.data, project.folder), package_root=package_root
+    )
     write_atomically(folder / "flawline_location.py", location.encode())
     entry = {
-        "relative_path": str(folder / "flawline_location.py"),
-        "working_directory": str(folder / "empty"),
+        "relative_path": path_from(kept_in, folder / "flawline_location.py"),
+        "working_directory": path_from(kept_in, folder / "empty"),
         "executable_path": sys.executable,
         "location_name": "flawline",
     }

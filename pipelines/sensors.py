@@ -8,7 +8,7 @@ import dagster as dg
 
 from assets.partitions import known_partitions, partition_key, register
 from assets.planning import baselines_of
-from assets.report import is_report_current
+from assets.report import is_report_current, last_published
 from assets.warehouse import is_warehouse_current, present_stamp
 from flawline.digests import digest
 from flawline.errors import RefusedInput
@@ -64,7 +64,9 @@ def _publishing(project: Project, instance: dg.DagsterInstance) -> Iterator[dg.R
         return
     # While tables are being written, a report would be outdated as soon as it was built. But a long run must not
     # hold it up for ever.
-    is_recent = project.report.exists() and time.time() - project.report.stat().st_mtime < _PUBLISH_EVERY_S
+    published_at = last_published(project)
+    is_recent = time.time() - published_at < _PUBLISH_EVERY_S
     busy = dg.RunsFilter(statuses=UNDER_WAY) if is_recent else dg.RunsFilter(job_name=PUBLISH, statuses=UNDER_WAY)
     if not instance.get_runs_count(busy):
-        yield dg.RunRequest(run_key=digest(vars(present_stamp(project))), job_name=PUBLISH)
+        # With the last report's time in the key, a state that comes back after an undo is published again.
+        yield dg.RunRequest(run_key=digest([vars(present_stamp(project)), published_at]), job_name=PUBLISH)

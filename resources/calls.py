@@ -1,10 +1,11 @@
 """Calls through the ledger: replayed if they are there, and written there as soon as they return if not."""
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from types import TracebackType
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from flawline.benchmark import Abilities
 from flawline.digests import digest
@@ -12,15 +13,19 @@ from flawline.records import Completion, Item, Json, Message
 from flawline.registry import find_benchmark
 from flawline.sandbox import Sandbox
 from resources.ledger import Ledger, Shard, shard_name
-from resources.models.budget import Budget
-from resources.models.catalog import Model, find_model, is_model
+from resources.models.budget import Budget, output_cap
+from resources.models.catalog import Model, find_model, is_model, source_name
 from resources.models.client import Client, open_client
+from resources.models.meaning import meaning_of
 from resources.models.secrets import public_params
 from resources.project import Project
 from schemas.stored import StepRef
 
 Role = Literal["answer", "judge", "freeze", "audit"]
 OFFLINE = "The ledger holds no reply, and the run is offline."
+_USUAL_OUTPUT_TOKENS, _MOST_OUTPUT_TOKENS = 16_000, 200_000
+_MOST_BYTES_PER_TOKEN = 8
+_BYTES_AROUND_A_REPLY = 4096
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,11 @@ class Wanted:
     model: Model
     messages: Sequence[Message]
     params: Json
+
+
+class _Attempt(NamedTuple):
+    shard: str
+    entry: Json
 
 
 def completion_of(entry: Json) -> Completion:
@@ -97,39 +107,41 @@ class LedgerSession:
         place = self._begin_step()
         client = self.caller.client(model or self.model)
         sent_params = (self.params if model in (None, self.model) else {}) | (params or {})
-        source: Json = client.model.identity | {"endpoint": client.model.endpoint_from_environment}
+        sources = client.sources
         stored = [_without_files(message) for message in messages]
-        request = source | {"params": source.get("params", {}) | public_params(sent_params), "messages": stored}
-        # The shard leaves out the parameters, which reach a request by more than one way.
-        shard = shard_name(self.benchmark, digest(source | {"params": None})[:16], self.round)
-        key, entries = self._key(step, request), self.caller.ledger.shard(shard)
+        request = sources[0] | {"params": sources[0].get("params", {}) | public_params(sent_params), "messages": stored}
 
-        entry = _reusable(entries, key, client.model)
-        if entry is None and self.caller.is_offline:
+        attempts = self._attempts(step, request, sources)
+        found = _reusable(attempts, client.model)
+        if found is None and self.caller.is_offline:
             self.caller.on_wanted(Wanted(client.model, messages, client.model.settings.params | sent_params))
             self.is_final = False
-            entry = next(reversed(entries.entries_for(key)), None)
-            if entry is None:
+            if not attempts:
                 return Completion("not_asked", error=OFFLINE)
-        if entry is None:
+            found = attempts[-1]
+        if found is None:
             if self.role == "answer" and find_benchmark(self.benchmark).needs_sandbox:
                 self.sandbox()  # Nothing is bought that cannot then be run.
-            async with entries.claim(key):
-                entry = _reusable(entries, key, client.model)
-                if entry is None:
-                    answered = await client.complete(messages, sent_params)
-                    if answered.completion.status == "not_asked":
-                        self.is_final = False
-                        return answered.completion
-                    outcome = {
-                        "completion": asdict(answered.completion),
-                        "is_final": answered.is_final,
-                        "timeout_s": client.model.settings.timeout_s,
-                    }
-                    entry = await self._append(entries, key, step, request, outcome)
+            shard = self._shard_name(sources[0])
+            entries = self.caller.ledger.shard(shard)
+            async with entries.claim(self._key(step, request | {"params": meaning_of({"params": request["params"]})})):
+                found = _reusable(self._attempts(step, request, sources), client.model)
+                if found is None:
+                    with entries.room_for(_entry_size(request)):
+                        answered = await client.complete(messages, sent_params)
+                        if answered.completion.status == "not_asked":
+                            self.is_final = False
+                            return answered.completion
+                        outcome = {
+                            "completion": asdict(answered.completion),
+                            "is_final": answered.is_final,
+                            "timeout_s": client.model.settings.timeout_s,
+                        }
+                        found = _Attempt(shard, await self._append(entries, step, request, outcome))
 
+        shard, entry = found
         completion = completion_of(entry)
-        self._steps[place] = StepRef(name=step, model=client.model.name, shard=shard, entry=entry["id"])
+        self._steps[place] = self._reference(step, client.model.name, shard, entry)
         self.is_final &= entry["is_final"]
         if completion.status == "timed_out":
             self.timed_out_after_s = entry["timeout_s"]
@@ -149,9 +161,9 @@ class LedgerSession:
         if not entries.entries_for(key):
             async with entries.claim(key):
                 if not entries.entries_for(key):
-                    await self._append(entries, key, step, request, {"result": await produce()})
+                    await self._append(entries, step, request, {"result": await produce()})
         entry = entries.entries_for(key)[0]
-        self._steps[place] = StepRef(name=step, model="", shard=shard, entry=entry["id"])
+        self._steps[place] = self._reference(step, "", shard, entry)
         result: Json = entry["result"]
         return result
 
@@ -167,13 +179,31 @@ class LedgerSession:
         self._steps.append(None)
         return len(self._steps) - 1
 
+    def _reference(self, step: str, model: str, shard: str, entry: Json) -> StepRef:
+        file = self.caller.ledger.shard(shard).file_of(entry["id"])
+        return StepRef(name=step, model=model, shard=shard, entry=entry["id"], file=file)
+
+    def _shard_name(self, source: Json) -> str:
+        return shard_name(self.benchmark, source_name(source), self.round)
+
+    def _attempts(self, step: str, request: Json, sources: Sequence[Json]) -> list[_Attempt]:
+        """What the ledger holds for this request, however its source and parameters were written. Oldest first."""
+        attempts = []
+        for source in sources:
+            shard = self._shard_name(source)
+            entries = self.caller.ledger.shard(shard)
+            for params in entries.spellings_of(request["params"]) if request["params"] else [{}]:
+                key = self._key(step, request | source | {"params": params})
+                attempts += [_Attempt(shard, entry) for entry in entries.entries_for(key)]
+        return sorted(attempts, key=lambda attempt: attempt.entry["at"])
+
     def _key(self, step: str, request: Json) -> str:
         """The answer key is left out, so that correcting it buys nothing again."""
         return digest([request, self.item.id, self.item.inputs, self.role, step, self.round])
 
-    async def _append(self, entries: Shard, key: str, step: str, request: Json, outcome: Json) -> Json:
+    async def _append(self, entries: Shard, step: str, request: Json, outcome: Json) -> Json:
         place = {"item_id": self.item.id, "role": self.role, "step": step, "round": self.round}
-        entry = entries.append(key, place | outcome | {"request": request})
+        entry = entries.append(self._key(step, request), place | outcome | {"request": request})
         await asyncio.to_thread(entries.flush)
         return entry
 
@@ -187,8 +217,14 @@ def _without_files(message: Message) -> Message:
     return message | {"content": hashed}
 
 
-def _reusable(entries: Shard, key: str, model: Model) -> Json | None:
+def _entry_size(request: Json) -> int:
+    """What its line in the ledger may take."""
+    cap = output_cap(request["params"]) or _USUAL_OUTPUT_TOKENS
+    return len(json.dumps(request)) + _BYTES_AROUND_A_REPLY + _MOST_BYTES_PER_TOKEN * min(cap, _MOST_OUTPUT_TOKENS)
+
+
+def _reusable(attempts: Sequence[_Attempt], model: Model) -> _Attempt | None:
     """A reply stands for good. A time-out stands until the model is given longer."""
-    final = [entry for entry in entries.entries_for(key) if entry["is_final"]]
-    replies = [entry for entry in final if entry["completion"]["status"] != "timed_out"]
-    return next(iter(replies or [entry for entry in final if entry["timeout_s"] >= model.settings.timeout_s]), None)
+    final = [each for each in attempts if each.entry["is_final"]]
+    replies = [each for each in final if each.entry["completion"]["status"] != "timed_out"]
+    return next(iter(replies or [each for each in final if each.entry["timeout_s"] >= model.settings.timeout_s]), None)

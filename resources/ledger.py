@@ -10,14 +10,16 @@ import json
 import os
 import uuid
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from flawline.digests import digest_bytes
+from flawline.digests import canonical_json, digest_bytes
 from flawline.errors import DamagedData
 from flawline.records import Json
 from resources.files import path_part, sync
+from resources.models.meaning import meaning_of
+from resources.spare_room import SpareRoom
 from schemas.stored import FORMAT, check_format, now
 
 _ID_LENGTH = 32
@@ -42,6 +44,9 @@ class Shard:
         self._folder = folder
         self._places: dict[str, _Place] = {}
         self._ids_by_key: dict[str, list[str]] = {}
+        self._params_by_meaning: dict[str, list[Json]] = {}
+        self._seen_params: set[str] = set()
+        self._spare = SpareRoom(folder)
         self._read_up_to: dict[str, int] = {}
         self._writer: tuple[Path, int] | None = None
         self._descriptors: list[int] = []
@@ -68,6 +73,17 @@ class Shard:
         """Oldest first."""
         return sorted(map(self.entry, self._ids_by_key.get(key, ())), key=lambda entry: (entry["at"], entry["id"]))
 
+    def spellings_of(self, params: Json) -> list[Json]:
+        """Each way in which stored requests wrote these parameters. A key hashes them as they were written."""
+        return self._params_by_meaning.get(meaning_of({"params": params}), [])
+
+    def file_of(self, entry_id: str) -> str:
+        return self._places[entry_id].path.name
+
+    def room_for(self, size: int) -> AbstractContextManager[None]:
+        """Within it, `append` keeps an entry of that size even on a full disk, though it still raises the error."""
+        return self._spare.promising(size)
+
     def refresh(self) -> None:
         """Take in what other writers have added."""
         if not self._folder.exists():
@@ -75,7 +91,7 @@ class Shard:
         for file in os.scandir(self._folder):
             if file.name.endswith(".jsonl") and file.stat().st_size > self._read_up_to.get(file.name, 0):
                 for entry, place in _read_lines(Path(file.path), self._read_up_to.get(file.name, 0)):
-                    self._index(entry["id"], entry["key"], place)
+                    self._index(entry, place)
 
     def append(self, key: str, fields: Json) -> Json:
         """Once this returns, the entry survives the death of the process. `flush` makes it survive the machine's."""
@@ -83,16 +99,18 @@ class Shard:
         body = json.dumps(entry, separators=(",", ":"), allow_nan=False).encode()[1:]
         entry_id = digest_bytes(body)[:_ID_LENGTH]
         line = _OPENING + entry_id.encode() + b'",' + body + b"\n"
-        path, descriptor = self._writer or self._open_writer()
         try:
+            path, descriptor = self._writer or self._open_writer()
             written = 0
             while written < len(line):
                 written += os.write(descriptor, line[written:])
         except OSError as error:
             self._writer = None  # Nothing may follow a torn line.
-            raise OSError(error.errno, error.strerror, str(path)) from error
-        self._index(entry_id, key, _Place(path, self._read_up_to.get(path.name, 0), len(line)))
-        return {"id": entry_id, **entry}
+            self._spare.keep(line)
+            raise OSError(error.errno, error.strerror, str(self._folder)) from error
+        entry = {"id": entry_id, **entry}
+        self._index(entry, _Place(path, self._read_up_to.get(path.name, 0), len(line)))
+        return entry
 
     def flush(self) -> None:
         if writer := self._writer:
@@ -117,15 +135,20 @@ class Shard:
             _CLAIMS.pop(key).set()
 
     def close(self) -> None:
+        self._spare.close()
         self.flush()
         while self._descriptors:
             os.close(self._descriptors.pop())
         self._writer = self._lock_descriptor = None
 
-    def _index(self, entry_id: str, key: str, place: _Place) -> None:
-        self._places[entry_id] = place
-        self._ids_by_key.setdefault(key, []).append(entry_id)
+    def _index(self, entry: Json, place: _Place) -> None:
+        self._places[entry["id"]] = place
+        self._ids_by_key.setdefault(entry["key"], []).append(entry["id"])
         self._read_up_to[place.path.name] = place.offset + place.length
+        params = entry.get("request", {}).get("params") if "completion" in entry else None
+        if params and (written := canonical_json(params)) not in self._seen_params:
+            self._seen_params.add(written)
+            self._params_by_meaning.setdefault(meaning_of({"params": params}), []).append(params)
 
     def _open(self, path: Path, flags: int) -> int:
         self._folder.mkdir(parents=True, exist_ok=True)

@@ -9,12 +9,17 @@ from pathlib import Path
 from flawline.digests import digest, digest_bytes
 from flawline.errors import DamagedData
 from resources.files import path_of, write_atomically
+from resources.models.meaning import meaning_of
 from schemas.names import CollectionKey, Partition
 from schemas.stored import Header, ItemRecord, Manifest, ManifestKind, check_format
 
 
 def asks_alike(first: Header, second: Header) -> bool:
-    return _identity(first) == _identity(second)
+    return (first.endpoints, first.dataset_hash) == (second.endpoints, second.dataset_hash) and set_alike(first, second)
+
+
+def set_alike(first: Header, second: Header) -> bool:
+    return first.fingerprint == second.fingerprint or meaning_of(first.settings) == meaning_of(second.settings)
 
 
 def _identity(header: Header) -> str:
@@ -52,7 +57,8 @@ class Manifests:
 
     def resume(self, wanted: Header, kind: ManifestKind) -> Manifest:
         """The manifest with these settings, be it the present one or one that was superseded, or else an empty one."""
-        for path in (self._path(wanted.key, kind), self._archive_path(wanted, kind)):
+        present = self._path(wanted.key, kind)
+        for path in (present, self._archive_path(wanted, kind), *sorted(present.parent.glob(f"superseded/{kind}-*"))):
             if path.exists() and asks_alike(_read_header(path), wanted):
                 return _read(path)
         return Manifest(header=wanted, records={})

@@ -10,6 +10,7 @@ from flawline.benchmark import Benchmark, Panel, Variant
 from flawline.errors import RefusedInput, suggest
 from resources.files import path_of
 from resources.manifests import Manifests
+from resources.moved_project import follow_move
 from resources.splits import Splits
 from resources.table_store import TableStore
 from schemas.config import Config
@@ -44,6 +45,7 @@ class Project:
     def from_environment(cls) -> "Project":
         """The working directory, or `$FLAWLINE_PROJECT`. Its `.env` fills in what the environment lacks."""
         folder = Path(os.environ.get("FLAWLINE_PROJECT") or Path.cwd())
+        follow_move(folder.resolve(), DATA_FOLDER)
         load_environment(folder)
         home = os.environ.get("FLAWLINE_HOME")
         return cls(folder, Path(home).expanduser() if home else None)

@@ -1,13 +1,12 @@
 """A project's settings as a colleague may have them, and the secrets that must not be in anything sent along."""
 
-import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 from flawline.reading.text import read_text
 from flawline.records import Json
-from resources.models.secrets import known_secrets, public_params, public_url
+from resources.models.secrets import known_secrets, public_params, public_url, public_words, secrets_in
 from schemas.config import Config
 from schemas.config_file import CONFIG_NAME
 
@@ -15,9 +14,6 @@ SHORTEST_SECRET = 12
 """Shorter values of such names are placeholders, which may well be words of a reply."""
 _DECIDING = ("models", "variants", "judges", "contrasts")
 """The other tables are about this machine and its operation, and may hold an address that is itself a secret."""
-_SECRET_ARGUMENT = re.compile(
-    r"[\w-]*(?:key|token|secret|password)[= ]['\"]?([\w.+-]+)|bearer ([\w.+-]+)", re.IGNORECASE
-)
 
 
 def shareable_settings(folder: Path) -> str:
@@ -30,7 +26,7 @@ def shareable_settings(folder: Path) -> str:
     for table in (*kept.get("models", {}).values(), *kept.get("variants", {}).values()):
         table.pop("limit", None)
         if "api_base" in table:
-            table["api_base"] = public_url(table["api_base"])
+            (table["api_base"],) = public_words([public_url(table["api_base"])])
         if "params" in table:
             table["params"] = public_params(table["params"])
         for text in ("prompt", "system"):
@@ -51,8 +47,8 @@ def _secrets(config: Config) -> Iterator[tuple[str, str]]:
     for name, model in config.models.items():
         own = set(known_secrets(model.api_key_env, model.api_base, model.params)) - set(known_secrets(None, None, {}))
         yield from ((secret, f"a key of models.{name}") for secret in own)
-        for found in _SECRET_ARGUMENT.finditer(" ".join(model.command or ())):
-            yield (
-                found[1] or found[2],
-                f"a key in the command of models.{name}, which should read it from the environment",
-            )
+        in_command = f"a key in the command of models.{name}, which should read it from the environment"
+        yield from ((secret, in_command) for secret in secrets_in(model.command or ()))
+    for name, variant in config.variants.items():
+        own = set(known_secrets(None, None, variant.params)) - set(known_secrets(None, None, {}))
+        yield from ((secret, f"a key of variants.{name}") for secret in own)

@@ -10,16 +10,17 @@ from typing import Any
 import duckdb
 
 from flawline.records import Json
+from resources.costs import add_costs
 from resources.files import aside, move_into_place
 from resources.table_store import DUCKDB_CONFIG, connect, literal_path
-from schemas.tables import FRESHNESS, SCORES, TABLES, Column, Table
+from schemas.tables import CALLS, FRESHNESS, SCORES, TABLES, Column, Table
 
 _SCORE_KEY = {name: SCORES.columns[name] for name in ("benchmark", "split", "model", "variant", "round", "metric")}
 
 
 @dataclass(frozen=True)
 class Stamp:
-    """`tables` hashes the Parquet files that went in, and `state` all else that decides what is current."""
+    """`tables` hashes the Parquet files and prices that went in, and `state` all else that decides what is current."""
 
     tables: str
     state: str
@@ -32,6 +33,7 @@ class Contents:
     files: Mapping[str, Sequence[Path]]
     stale: Sequence[Json]
     listed: Sequence[tuple[Table, Sequence[Json]]]
+    prices: Sequence[Json] = ()
 
 
 def build_warehouse(path: Path, contents: Contents, stamp: Stamp) -> None:
@@ -46,6 +48,8 @@ def build_warehouse(path: Path, contents: Contents, stamp: Stamp) -> None:
             _add_freshness(connection, contents.stale)
             for table, rows in contents.listed:
                 _create(connection, table.name, table.columns, rows)
+            _create(connection, CALLS.name, CALLS.columns)
+            add_costs(connection, contents.prices)
             connection.execute("CREATE TABLE _stamp AS SELECT ? AS tables, ? AS state", [stamp.tables, stamp.state])
         move_into_place(temporary, path)
     except duckdb.IOException as error:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from flawline._faults import GRADER_FAULT, has_fault
 from flawline.benchmark import Benchmark
 from flawline.checks import Rule
 from flawline.digests import digest
@@ -47,7 +48,7 @@ def _outcome_rules(benchmark: Benchmark) -> list[Rule[Case]]:
     known = {NO_ANSWER, *(outcome.name for outcome in benchmark.outcomes)}
 
     def fits(outcome: str, case: Case) -> bool:
-        return outcome in known if _is_scored(case) else outcome == NOT_SCORED
+        return outcome in known if _is_scored(case) and not has_fault(case) else outcome == NOT_SCORED
 
     return [
         Rule(
@@ -103,6 +104,15 @@ _COMMON: tuple[Rule[Any], ...] = (
         mostly=LEAST_READABLE,
     ),
     Rule(
+        "graded_without_fault",
+        "grades",
+        "warning",
+        "The grader got through every reply.",
+        "replies met a fault in the grader, and are not scored. Their label grader_fault says which",
+        _each(lambda case: not has_fault(case)),
+        least=1,
+    ),
+    Rule(
         "judges_answered",
         "judgements",
         "warning",
@@ -126,6 +136,15 @@ _COMMON: tuple[Rule[Any], ...] = (
             ),
             among=lambda case: bool(case.labels),
         ),
+        least=1,
+    ),
+    Rule(
+        "labelled_without_fault",
+        "labels",
+        "warning",
+        "The rules that find causes got through every reply.",
+        "replies have no cause, through a fault in the rules. Their label grader_fault says which",
+        _each(lambda case: all(each.label != GRADER_FAULT for each in case.labels), among=lambda c: not has_fault(c)),
         least=1,
     ),
     Rule(

@@ -19,6 +19,9 @@ class RunOptions(BaseModel):
     budget_name: str | None = Field(
         default=None, description="Runs with one name share one budget. Default: the backfill, or else the run."
     )
+    night_budget_usd: float | None = Field(
+        default=None, description="Set by the schedule: the whole round's budget, of which budget_usd is a share."
+    )
     dry_run: bool = Field(default=False, description="Only say what would be asked, and at what cost.")
     offline: bool = Field(default=False, description="Use stored replies, and call nothing.")
     rebuild_only: bool = Field(default=False, description="Rebuild outdated tables, and change no collection.")

@@ -46,6 +46,8 @@ class StepRef(BaseModel, frozen=True):
     model: str
     shard: str
     entry: str
+    file: str = ""
+    """The shard's file that held the entry, so that a missing one can be named. An entry is found in any."""
 
 
 class ItemRecord(BaseModel, frozen=True):

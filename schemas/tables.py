@@ -44,6 +44,7 @@ _COLLECTION = _SPLIT | {
 _ITEM_ID = {"item_id": Column("The item, unique within its split.")}
 _KEY = _COLLECTION | _ITEM_ID
 _DETAIL = {"detail": Column("The benchmark's own particulars, as JSON.")}
+_CHARGES = {"charges": _note("The calls behind cost_usd, as JSON. The table `calls` has them as rows.")}
 
 ITEMS = Table(
     "items",
@@ -66,7 +67,7 @@ REPLIES = Table(
     | {
         "status": Column("How the asking ended.", choices=STATUSES),
         "text": Column("The reply."),
-        "cost_usd": _amount("The cost of the item's calls; null if unknown.", "DOUBLE"),
+        "cost_usd": _amount("The cost of the item's calls; null if unknown. A shared call counts once.", "DOUBLE"),
         "latency_s": _amount("The time that the calls took, without queuing.", "DOUBLE"),
         "input_tokens": _amount("Null if unknown.", "BIGINT"),
         "output_tokens": _amount("Null if unknown.", "BIGINT"),
@@ -77,7 +78,8 @@ REPLIES = Table(
         "model_version": _note("The model that the provider reported."),
         "asked_at": _note("When the last call returned, in UTC."),
     }
-    | _DETAIL,
+    | _DETAIL
+    | _CHARGES,
     unique=("item_id",),
 )
 GRADES = Table("grades", _KEY | {"outcome": Column("The deterministic verdict.")} | _DETAIL, unique=("item_id",))
@@ -92,7 +94,8 @@ JUDGEMENTS = Table(
         "error": _note("Why the judge failed."),
         "cost_usd": _amount("The cost of all the item's judging, on its first row.", "DOUBLE"),
     }
-    | _DETAIL,
+    | _DETAIL
+    | _CHARGES,
     unique=("item_id", "role"),
 )
 RESULTS = Table(
@@ -214,6 +217,21 @@ COLLECTIONS = Table(
         "is_superseded": Column("Whether a changed prompt or parameter has replaced it.", "BOOLEAN"),
     },
     unique=("fingerprint",),
+)
+CALLS = Table(
+    "calls",
+    _KEY
+    | {
+        "role": Column("answer or judge."),
+        "entry": Column("The call's id in the ledger."),
+        "called_model": Column("The model that was called."),
+        "input_tokens": _amount("Null if unknown.", "BIGINT"),
+        "output_tokens": _amount("Null if unknown.", "BIGINT"),
+        "cost_usd": _amount("At the price that the settings give now, or else as recorded.", "DOUBLE"),
+        "recorded_cost_usd": _amount("At the price when the call was made.", "DOUBLE"),
+        "is_repeat": Column("Whether an earlier collection has this same call, which was paid for once.", "BOOLEAN"),
+    },
+    unique=("item_id", "entry"),
 )
 CHECKS = Table(
     "checks",

@@ -9,18 +9,18 @@ from assets.audit.freezing import freeze
 from assets.audit.probing import Prober
 from assets.audit.state import AUDIT, TABLE_OF, SuiteState
 from assets.audit.tables import build, checks_of
+from assets.budgets import budget_of
 from assets.freshness import code_version
 from assets.partitions import splits_of
 from assets.presentation import column_schema
 from flawline.errors import RefusedInput
 from resources.calls import Caller
 from resources.dagster_resources import ProjectResource
-from resources.files import path_of
-from resources.models.budget import Budget
 from resources.project import Project
 from resources.table_store import content_digest
 from schemas.audit_options import AuditOptions
 from schemas.names import Partition
+from schemas.run_options import RunOptions
 
 AUDIT_KEYS = [dg.AssetKey([AUDIT, stage]) for stage in TABLE_OF]
 _DESCRIPTIONS = {
@@ -95,10 +95,7 @@ def _collect(stage: str, context: dg.AssetExecutionContext, project: Project, op
     if stage == "tasks":
         freeze(project, context.partition_key, options.path)
     elif stage == "runs":
-        spent = path_of(project.data / "budgets", context.run.run_id)
-        with Caller(
-            project, budget=None if options.budget_usd is None else Budget(spent, options.budget_usd)
-        ) as caller:
+        with Caller(project, budget=budget_of(context, project, RunOptions(budget_usd=options.budget_usd))) as caller:
             Prober(project, context.partition_key, options).collect(caller, context.log.info)
         for model, reason in caller.stop_reasons().items():
             context.log.warning(f"{model} was stopped. {reason}")

@@ -90,15 +90,17 @@ def _sections(state: SuiteState, rulings: Sequence[Ruling]) -> list[Section]:
             )
         )
 
-    rows = [
-        (kind, str(sum(kind in r.probed for r in rulings)), count(kind, True), count(kind, False)) for kind in KINDS
-    ]
+    probed = [(kind, str(sum(kind in ruling.probed for ruling in rulings))) for kind in KINDS]
+    found = [(kind, count(kind, True), count(kind, False)) for kind in KINDS]
     backends = sorted({probing.backend for ruling in rulings for probing in ruling.probings})
     coverage: list[Block] = [
-        Table("Tasks by kind of flaw", ("Kind", "Probed", "Proved and material", "Flagged"), rows),
+        Table("Tasks by kind of flaw", ("Kind", "Probed"), probed),
         Paragraph(f"Run on: {', '.join(backends) or 'nothing'}. Only a named person's word makes a task flawed."),
     ]
-    sections = [Section("What was probed", coverage, is_public=True)]
+    sections = [
+        Section("What was found", [Table("Tasks by kind of flaw", ("Kind", "Proved and material", "Flagged"), found)]),
+        Section("What was probed", coverage, is_public=True),
+    ]
     if table := floor_table(rulings):
         sections.append(Section("Answers that take no work", [table], is_public=True))
     weaknesses: list[Block] = []

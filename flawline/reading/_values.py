@@ -31,7 +31,7 @@ _BRACKETED_END = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]\Z")
 
 
 def read_number(text: str, unit: str = "") -> float | None:
-    """The one finite number that `text` gives, in `unit`. With no unit asked for, one that is written is passed over."""
+    """The one finite number that `text` gives, in `unit`. If none is asked for, a written unit is passed over."""
     if len(text) > MAX_VALUE_CHARS:
         return None
     value = _from_equation(without_brackets(without_markup(text)), unit)

@@ -42,6 +42,9 @@ class Board:
         own = standing.merit(each, self.headline)
         return 1 + sum(standing.merit(other, self.headline) > own for other in self.contenders)
 
+    def has_low_coverage(self, each: Evaluation) -> bool:
+        return standing.has_low_coverage(each, self.headline)
+
     def name(self, each: Evaluation) -> str:
         """With its variant, if the model stands under more than one."""
         is_alone = sum(other.model == each.model for other in self.rows) <= 1

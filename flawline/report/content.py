@@ -65,6 +65,8 @@ class Evaluation:
     """The judges that were asked."""
     version: str = ""
     """A digest that changes whenever anything above does. Pages are drawn again only then."""
+    shared_usd: Mapping[str, float] = field(default_factory=dict)
+    """By role, `answer` or `judge`: the part of its cost that another run of the split counts too."""
 
     @property
     def title(self) -> str:

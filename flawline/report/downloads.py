@@ -42,6 +42,7 @@ def markdown_of(board: Board, findings: Sequence[Sentence]) -> str:
     for each in board.rows:
         score = each.scores.get(metric.name)
         marks = {"not a model": each.is_baseline, "partial": each.is_partial, "stale": metric.name in each.stale}
+        marks["low coverage"] = board.has_low_coverage(each)
         name = each.model + "".join(f" ({mark})" for mark, is_so in marks.items() if is_so)
         figures = (
             [score_value(score, metric), score_interval(score, metric), score_counts(score)] if score else [""] * 3

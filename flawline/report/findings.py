@@ -33,6 +33,8 @@ def _lead(board: Board) -> Sentence:
     metric = board.headline
     if not board.contenders:
         cause = "No model has a current score" if board.models else "Only the baselines have been run"
+        if any(map(board.has_low_coverage, board.models)):
+            cause += " on enough of the items"
         return Sentence("Lead", f"{cause}, so nobody leads.", benchmark_page(board.split))
     first = board.contenders[0]
     score, level = first.scores[metric.name], [each for each in board.contenders if board.rank(each) == 1]
@@ -104,19 +106,25 @@ def _failure(board: Board) -> Sentence | None:
 
 
 def _cost(board: Board) -> Sentence | None:
-    tallies = [board.tally(each) for each in board.split.evaluations if not each.is_baseline]
-    if not tallies:
+    runs = [each for each in board.split.evaluations if not each.is_baseline]
+    if not runs:
         return None
-    known = [tally.cost_usd for tally in tallies if tally.cost_usd is not None]
-    judging = [tally.judging_usd for tally in tallies]
+    answering = [_paid(board.tally(each).cost_usd, each, "answer") for each in runs]
+    judging = [_paid(board.tally(each).judging_usd, each, "judge") for each in runs]
+    known = [cost for cost in answering if cost is not None]
     text = f"The replies of {counted(len(known), 'run')} cost {dollars(sum(known))}." if known else ""
-    if len(known) < len(tallies):
-        text += f" The cost of {counted(len(tallies) - len(known), 'more run' if known else 'run')} is unknown."
+    if len(known) < len(runs):
+        text += f" The cost of {counted(len(runs) - len(known), 'more run' if known else 'run')} is unknown."
     if None in judging:
         text += " The cost of judging is unknown."
     elif any(judging):
         text += f" Judging cost {dollars(sum(cost or 0 for cost in judging))}."
     return Sentence("Cost", text.strip(), benchmark_page(board.split))
+
+
+def _paid(cost: float | None, run: Evaluation, role: str) -> float | None:
+    """Runs that share a call, as a renamed model does with its old name, paid for it once."""
+    return None if cost is None else max(cost - run.shared_usd.get(role, 0.0), 0.0)
 
 
 def _audit(board: Board) -> Sentence:
@@ -129,6 +137,7 @@ def _caution(board: Board) -> Sentence | None:
     notes = []
     for meaning, marked in {
         "Stale, and so not ranked": [each for each in board.models if board.headline.name in each.stale],
+        "Too few items scored to be ranked": [each for each in board.models if board.has_low_coverage(each)],
         "Asked only part of the split": [each for each in board.models if each.is_partial],
         "Some items not scored": [each for each in board.models if board.tally(each).outcomes.get(NOT_SCORED)],
         "Among its own judges": [each for each in board.models if each.is_self_judged],

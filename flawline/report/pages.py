@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 
+from flawline._faults import guarded
 from flawline.records import Json
 from flawline.report import addresses
+from flawline.report._public import public_sections, public_tally
 from flawline.report.board import Board
 from flawline.report.charts import interval_chart, outcome_chart
-from flawline.report.content import AuditReport, Evaluation, Section, SplitReport
+from flawline.report.content import AuditReport, Evaluation, Paragraph, Section, SplitReport
 from flawline.report.downloads import SCORE_COLUMNS, markdown_of, score_rows
 from flawline.report.findings import findings_of
 from flawline.report.listing import Write
@@ -34,6 +36,7 @@ class Pages:
 
     def run(self, split: SplitReport, each: Evaluation, write: Write) -> Json:
         tally, listing = tally_of(split.benchmark, each), item_listing(split.benchmark, each, self.is_public, write)
+        tally = public_tally(tally) if self.is_public else tally
         board = Board(replace(split, evaluations=[each]), {addresses.run_name(split, each): tally})
         write(addresses.run_page(split, each), self._page("run.html", board=board, each=each, listing=listing))
         return {"tally": asdict(tally), "size": listing.size}
@@ -45,7 +48,7 @@ class Pages:
     def split(self, board: Board, write: Write) -> Json:
         split, findings = board.split, findings_of(board)
         recent = replace(split, evaluations=without_old_nights(split.evaluations))
-        sections = [*split.benchmark.report_sections(recent.evaluations), *self.analyses.contrasts(recent)]
+        sections = [*_own_sections(recent), *self.analyses.contrasts(recent)]
         shared: Json = {
             "board": board,
             "findings": findings,
@@ -79,11 +82,7 @@ class Pages:
     def _shown(self, sections: Sequence[Section]) -> Json:
         if not self.is_public:
             return {"sections": sections, "withheld": 0}
-        shown = [
-            replace(section, blocks=[block for block in section.blocks if block.kind not in ("verbatim", "contrast")])
-            for section in sections
-            if section.is_public
-        ]
+        shown = public_sections(sections)
         return {"sections": shown, "withheld": len(sections) - len(shown)}
 
     def _page(self, template: str, root: str = "../", **values: object) -> str:
@@ -91,3 +90,11 @@ class Pages:
             return csv_link(SCORE_COLUMNS, score_rows(board, runs))
 
         return render(template, root=root, is_public=self.is_public, scores_csv=scores_csv, **values)
+
+
+def _own_sections(split: SplitReport) -> list[Section]:
+    """A fault in them, which one odd reply may bring out, leaves the rest of the report standing."""
+    return guarded(
+        lambda: split.benchmark.report_sections(split.evaluations),
+        instead=lambda fault: [Section("The analyses could not be drawn", [Paragraph(fault)])],
+    )

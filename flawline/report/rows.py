@@ -1,11 +1,12 @@
-"""A run's items and an audit's tasks, as rows of a list. All that a public report withholds of them is decided here.
+"""A run's items and an audit's tasks, as rows of a list. A public report's rows hold outcomes and labels alone.
 
-Ids are withheld too: a generated item's id holds its seed, from which the whole split can be made again.
+It withholds ids too: a generated item's id holds its seed, from which the whole split can be made again.
 """
 
 from itertools import starmap
 
-from flawline.benchmark import Benchmark
+from flawline._faults import guarded
+from flawline.benchmark import Benchmark, ItemView
 from flawline.records import NO_ANSWER, NOT_SCORED, Case
 from flawline.report.content import AuditedTask, AuditReport, Evaluation
 from flawline.report.listing import Listing, Row, Write
@@ -31,7 +32,8 @@ def item_listing(benchmark: Benchmark, each: Evaluation, is_public: bool, write:
         shown = (spoken(case.outcome), _tone(benchmark, case), spoken(", ".join(labels)), values)
         if is_public:
             return Row(f"Item {position}", *shown)
-        view, call = benchmark.view(case), each.calls[case.item.id]
+        view = guarded(lambda: benchmark.view(case), instead=lambda fault: ItemView("", fault))
+        call = each.calls[case.item.id]
         return Row(case.item.id, *shown, [item.answer(case, view, call, reviews), item.question(view, call)])
 
     titles = {

@@ -8,6 +8,7 @@ from typing import Protocol
 from flawline.digests import digest
 from flawline.records import Json
 from flawline.report import addresses
+from flawline.report._public import public_audit, public_split
 from flawline.report.board import Board
 from flawline.report.content import AuditReport, SplitReport
 from flawline.report.downloads import SCORE_COLUMNS, score_rows
@@ -41,6 +42,8 @@ class Site:
         self._folder, self._pages, self._design = folder, pages, [code, design_version(), pages.is_public]
 
     def draw(self, splits: Sequence[SplitReport], audits: Sequence[AuditReport], built_at: str) -> None:
+        if self._pages.is_public:
+            splits, audits = list(map(public_split, splits)), list(map(public_audit, audits))
         drawn = [self._split(split, audits) for split in splits if split.evaluations]
         for audit in audits:
             self._audit(audit, next((each.board for each in drawn if each.board.audit is audit), None))

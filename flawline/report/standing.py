@@ -9,6 +9,8 @@ from datetime import date
 from flawline.benchmark import Metric
 from flawline.report.content import Evaluation, SplitReport
 
+LEAST_COVERAGE = 0.8
+"""Below it, the items that were scored may be quite unlike the rest, so the score is shown and not ranked."""
 _NIGHT = re.compile(r"nightly-(\d{4}-\d\d-\d\d)")
 
 
@@ -29,9 +31,10 @@ def by_way_of_asking(evaluations: Sequence[Evaluation]) -> dict[tuple[str, str],
 def standing_round(rounds: Sequence[Evaluation]) -> Evaluation:
     """The newest of the current, whole rounds. The first of numbered repeats stands for them, and never the best."""
 
-    def fitness(each: Evaluation) -> tuple[bool, bool, bool]:
+    def fitness(each: Evaluation) -> tuple[bool, bool, bool, float]:
         coverage = next((score.coverage for score in each.scores.values() if score.coverage is not None), 1)
-        return len(each.stale) < len(each.scores), not each.is_partial, coverage > 0
+        is_current = len(each.stale) < len(each.scores)
+        return coverage >= LEAST_COVERAGE, is_current, not each.is_partial, min(coverage, LEAST_COVERAGE)
 
     def age(each: Evaluation) -> tuple[str, str]:
         night, started = night_of(each.round), each.logbook[0].started_at
@@ -66,6 +69,15 @@ def value_of(each: Evaluation, metric: Metric) -> float | None:
     return each.scores[metric.name].value if metric.name in each.scores else None
 
 
+def has_low_coverage(each: Evaluation, metric: Metric) -> bool:
+    coverage = each.scores[metric.name].coverage if metric.name in each.scores else None
+    return coverage is not None and coverage < LEAST_COVERAGE
+
+
+def _can_be_ranked(each: Evaluation, metric: Metric) -> bool:
+    return metric.name not in each.stale and value_of(each, metric) is not None and not has_low_coverage(each, metric)
+
+
 def merit(each: Evaluation, metric: Metric) -> float:
     """Higher is better, whichever way the metric runs."""
     value = value_of(each, metric)
@@ -73,7 +85,7 @@ def merit(each: Evaluation, metric: Metric) -> float:
 
 
 def leaderboard(split: SplitReport) -> list[Evaluation]:
-    """Models by their headline score, then partial runs, stale ones and baselines."""
+    """Models by their headline score, then partial runs, thinly covered ones, stale ones and baselines."""
     metric = metrics_of(split)[0]
     return sorted(
         map(standing_round, by_way_of_asking(split.evaluations).values()),
@@ -81,6 +93,7 @@ def leaderboard(split: SplitReport) -> list[Evaluation]:
             each.is_baseline,
             metric.name in each.stale,
             value_of(each, metric) is None,
+            has_low_coverage(each, metric),
             each.is_partial,
             -merit(each, metric),
         ),
@@ -89,21 +102,13 @@ def leaderboard(split: SplitReport) -> list[Evaluation]:
 
 def contenders(board: Sequence[Evaluation], metric: Metric) -> list[Evaluation]:
     """The models that can be ranked. Partial runs are, only where no run is whole."""
-    scored = [
-        each
-        for each in board
-        if not each.is_baseline and metric.name not in each.stale and value_of(each, metric) is not None
-    ]
+    scored = [each for each in board if not each.is_baseline and _can_be_ranked(each, metric)]
     return [each for each in scored if not each.is_partial] or scored
 
 
 def floor_of(board: Sequence[Evaluation], metric: Metric) -> Evaluation | None:
     """The baseline that gets most without doing the work."""
-    baselines = [
-        each
-        for each in board
-        if each.is_baseline and metric.name not in each.stale and value_of(each, metric) is not None
-    ]
+    baselines = [each for each in board if each.is_baseline and _can_be_ranked(each, metric)]
     return max(baselines, key=lambda each: (not each.is_partial, merit(each, metric)), default=None)
 
 

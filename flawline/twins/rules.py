@@ -10,6 +10,7 @@ from typing import Any
 from flawline.checks import Finding, KeyCheck, Rule
 from flawline.records import Case, Item
 from flawline.stats import cohen_kappa
+from flawline.twins._census import may_be_misread
 from flawline.twins.coding import confusion_matrix, settle
 from flawline.twins.problems import CRITIQUE_KINDS, key_of, problem_of
 
@@ -115,6 +116,15 @@ RULES: tuple[Rule[Any], ...] = (
         "flawed solutions first differ from the clean one at another step",
         _starts_where_keyed,
         least=1,
+    ),
+    Rule(
+        "parser_census",
+        "results",
+        "warning",
+        "No answer that is marked wrong has the right value elsewhere in its reply.",
+        "wrong answers have the right value somewhere in the reply, and may have been misread",
+        lambda cases: {case.item.id: may_be_misread(case) for case in cases if case.outcome == "wrong"},
+        most=0,
     ),
     Rule(
         "codings_settled",

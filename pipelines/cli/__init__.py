@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 
 from flawline.errors import RefusedInput
+from pipelines import full_disk
 from pipelines.cli.app import app
 from pipelines.terminal import say
 
@@ -23,8 +24,13 @@ def main() -> None:
     except RefusedInput as error:
         say(f"Error: {error}")
         sys.exit(REFUSED)
-    except OSError as error:
-        say(f"Error: {error}. What was stored is kept: mend the cause, and repeat the command.")
+    except Exception as error:
+        if full_disk.is_full_disk(error):
+            say(f"Error: {full_disk.MESSAGE}")
+        elif isinstance(error, OSError):
+            say(f"Error: {error}. What was stored is kept: mend the cause, and repeat the command.")
+        else:
+            raise
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -21,7 +21,7 @@ def run_night(day: date | None) -> int:
     round = f"{ROUND_PREFIX}{day}" if day else nightly_settings(project).round_at(datetime.now(UTC))
     work = night_work(project, round)
     for partition, options in list(work.items()):
-        free = options.model_copy(update={"budget_usd": None, "budget_name": None})
+        free = options.model_copy(update={"budget_usd": None, "budget_name": None, "night_budget_usd": None})
         work |= {partition._replace(model=name): free for name in baselines_of(find_benchmark(partition.benchmark))}
     with Launcher(project) as launcher:
         try:

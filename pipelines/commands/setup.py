@@ -20,7 +20,7 @@ def initialise() -> None:
     from dotenv import dotenv_values, set_key
 
     project = Project.from_environment()
-    workspace = workspace_text(project)
+    workspace = workspace_text(project, project.folder)
     starter = files("pipelines").joinpath("starter.toml").read_text(encoding="utf-8")
     for name, text in ((CONFIG_NAME, starter), ("workspace.yaml", workspace)):
         path = project.folder / name

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import fields
 
+from flawline._faults import GRADER_FAULT
 from flawline.records import Json, Score
 from flawline.registry import find_benchmark
 from flawline.report.wording import dollars, percent, score_counts, score_interval, score_value
 from pipelines.terminal import print_table, say
+from resources.costs import TOTAL_COST
 from resources.project import Project
 from resources.warehouse import reading, records
 from schemas.names import BASELINE_PREFIX, CollectionKey
@@ -15,13 +17,12 @@ from schemas.names import BASELINE_PREFIX, CollectionKey
 _KEY = ", ".join(CollectionKey._fields)
 _QUERIES = {
     "scores": "FROM scores",
-    "costs": f"""
-        SELECT {_KEY}, CASE WHEN count(cost_usd) = count(*) THEN sum(cost_usd) END AS cost_usd
-        FROM (SELECT {_KEY}, cost_usd FROM replies WHERE status NOT IN ('error', 'too_long', 'not_asked')
-              UNION ALL SELECT {_KEY}, cost_usd FROM judgements) GROUP BY ALL""",
+    "costs": f"SELECT {_KEY}, {TOTAL_COST} AS cost_usd FROM calls GROUP BY ALL",
     "unscored": f"""
         SELECT {_KEY}, status, count(*) AS items, mode(error) AS error FROM replies
-        WHERE status IN ('error', 'too_long', 'not_asked', 'blocked') GROUP BY ALL ORDER BY status""",
+        WHERE status IN ('error', 'too_long', 'not_asked', 'blocked') GROUP BY ALL
+        UNION ALL SELECT {_KEY}, label, count(*), mode(evidence) FROM labels JOIN results USING ({_KEY}, item_id)
+        WHERE label = '{GRADER_FAULT}' AND outcome = 'not_scored' GROUP BY ALL ORDER BY status""",
     "checks": "FROM checks WHERE status = 'failed' AND name != 'coverage' AND model IS NOT NULL",
 }
 

@@ -2,13 +2,16 @@
 
 import asyncio
 import fcntl
+import glob
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from flawline.errors import RefusedInput
 from flawline.records import Json, Message
+from resources.files import path_part
 from resources.liveness import try_lock
 from resources.shared_state import shared_state
 from schemas.config import Price
@@ -45,15 +48,41 @@ def worst_case_usd(name: str, price: Price | None, messages: Sequence[Message], 
 
 
 class Budget:
-    """Each call's worst case is reserved beforehand. A crash leaves its reservations counted as spent."""
+    """Each call's worst case is reserved beforehand. A crash leaves its reservations counted as spent.
 
-    def __init__(self, path: Path, limit_usd: float) -> None:
-        self._path, self.limit_usd = path, limit_usd
+    A budget that is a share of another spends from both.
+    """
+
+    def __init__(self, path: Path, limit_usd: float, within: "Budget | None" = None) -> None:
+        self._path, self.limit_usd, self._within = path, limit_usd, within
         self._in_flight = 0
         self._turn = asyncio.Lock()
         self._flight_lock: IO[bytes] | None = None
 
-    async def reserve(self, amount: float) -> bool:
+    def start_from_shares(self) -> None:
+        """Counts what its shares, whose names go on from its own, have spent without it: the first release's did."""
+        with shared_state(self._path) as state:
+            if "committed_usd" not in state:
+                shares = self._path.parent.glob(glob.escape(self._path.name + path_part(" ")) + "*")
+                spent = [json.loads(share.read_bytes() or b"{}") for share in shares]
+                state["committed_usd"] = sum(each.get("committed_usd", 0.0) for each in spent)
+
+    async def reserve_or_blame(self, amount: float) -> "Budget | None":
+        """None once the amount is reserved, or else the budget that does not cover it."""
+        if not await self._reserve(amount):
+            return self
+        if self._within and (exhausted := await self._within.reserve_or_blame(amount)):
+            self._settle(amount, 0.0)
+            return exhausted
+        return None
+
+    def settle(self, reserved: float, cost: float | None) -> None:
+        """A call whose cost is unknown, such as one that timed out, keeps its reservation."""
+        self._settle(reserved, cost)
+        if self._within:
+            self._within.settle(reserved, cost)
+
+    async def _reserve(self, amount: float) -> bool:
         """Waits while calls in flight, in this run or another, may yet hand back enough."""
         async with self._turn:
             while True:
@@ -67,16 +96,14 @@ class Budget:
                             return False
                 await asyncio.sleep(_POLL_S)
 
-    def settle(self, reserved: float, cost: float | None) -> None:
-        """A call whose cost is unknown, such as one that timed out, keeps its reservation."""
-        try:
-            if cost is not None:
-                with shared_state(self._path) as state:
-                    state["committed_usd"] = state.get("committed_usd", reserved) + cost - reserved
-        finally:
-            self._in_flight -= 1
-            if self._flight_lock and not self._in_flight:
-                self._flight_lock.close()
+    def _settle(self, reserved: float, cost: float | None) -> None:
+        if cost is not None:
+            # On a full disk the reservation stays, and the reply must still reach the ledger.
+            with suppress(OSError), shared_state(self._path) as state:
+                state["committed_usd"] = state.get("committed_usd", reserved) + cost - reserved
+        self._in_flight -= 1
+        if self._flight_lock and not self._in_flight:
+            self._flight_lock.close()
 
     def _take_off(self) -> None:
         """A run with calls in flight holds a shared lock, which the system takes back if the run is killed."""

@@ -4,9 +4,10 @@ import os
 from dataclasses import dataclass
 from typing import Literal
 
+from flawline.digests import digest
 from flawline.errors import RefusedInput, suggest
 from flawline.records import Json
-from resources.models.secrets import public_params, public_url
+from resources.models.secrets import public_settings, public_url
 from schemas.config import Config, ModelSettings
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, check_name
 
@@ -42,10 +43,23 @@ class Model:
     @property
     def identity(self) -> Json:
         """All that can change a reply, and nothing that cannot: no alias, time limit, concurrency or key."""
+        identity: Json = public_settings(self._written_identity)
+        return identity
+
+    @property
+    def sources(self) -> list[Json]:
+        """Who is asked, in each spelling that the ledger may have for it. Only the first may be stored."""
+        endpoint = {"endpoint": self.endpoint_from_environment}
+        present, written = self.identity | endpoint, self._written_identity | endpoint
+        return [present] if source_name(present) == source_name(written) else [present, written]
+
+    @property
+    def _written_identity(self) -> Json:
+        """With any key that a command or the path of an address holds, as the first release stored it."""
         if self.settings.command:
             return {"command": self.settings.command}
         api_base = public_url(self.settings.api_base) if self.settings.api_base else None
-        return {"id": self.settings.id, "api_base": api_base, "params": public_params(self.settings.params)}
+        return {"id": self.settings.id, "api_base": api_base, "params": self.settings.params}
 
     @property
     def endpoint_from_environment(self) -> str | None:
@@ -56,6 +70,11 @@ class Model:
         prefixes = [provider.upper().removesuffix("_CHAT")] if slash else ["OPENAI", "ANTHROPIC"]
         found = [os.environ.get(f"{prefix}_{suffix}") for prefix in prefixes for suffix in ("BASE_URL", "API_BASE")]
         return " ".join(public_url(url) for url in found if url) or None
+
+
+def source_name(source: Json) -> str:
+    """Its folder in the ledger. The parameters are left out, since they reach a request by more than one way."""
+    return digest(source | {"params": None})[:16]
 
 
 def is_model(name: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from flawline._storable import storable
 from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.records import Completion, Json, Message
@@ -18,7 +19,7 @@ from resources.models.catalog import Model
 from resources.models.command_backend import CommandBackend
 from resources.models.litellm_backend import LiteLlmBackend
 from resources.models.local_backend import LocalBackend
-from resources.models.secrets import known_secrets, scrub
+from resources.models.secrets import known_secrets, scrub, secrets_in
 from resources.models.shared_limit import SharedLimit
 from resources.project import Project
 
@@ -35,6 +36,9 @@ class Answered:
 
     completion: Completion
     is_final: bool
+
+
+_WINDING_DOWN = Answered(Completion("not_asked", error="The run failed first."), is_final=False)
 
 
 def backend_of(model: Model, project: Project) -> Backend:
@@ -60,8 +64,11 @@ class Client:
         self._has_started = False
         self._failures_in_a_row = self._longest_output = 0
         self._limit = limit
+        self.sources = model.sources
         settings = model.settings
         self._secrets = known_secrets(settings.api_key_env, settings.api_base, settings.params)
+        self._secrets += secrets_in(settings.command or ())
+        self._params_searched: list[Json] = [{}]
 
     def abilities(self, params: Json) -> Abilities:
         found = replace(self._backend.abilities(), **self.model.stated_abilities)
@@ -72,11 +79,14 @@ class Client:
         return found
 
     async def complete(self, messages: Sequence[Message], params: Json) -> Answered:
+        if params not in self._params_searched:  # A variant's may hold a key of their own.
+            self._params_searched.append(params)
+            self._secrets = sorted({*self._secrets, *known_secrets(None, None, params)}, key=len, reverse=True)
         await self._start()
         try:
             async with self._slots:
                 if is_winding_down():
-                    return Answered(Completion("not_asked", error="The run failed first."), is_final=False)
+                    return _WINDING_DOWN
                 answered = await self._within_budget(messages, self.model.settings.params | params)
         finally:
             self._first_returned.set()
@@ -106,10 +116,13 @@ class Client:
             reserved = worst_case_usd(self.model.name, self._backend.price(), messages, params)
         except RefusedInput as error:
             return self._stop(str(error))
-        if not await self._budget.reserve(reserved):
+        if exhausted := await self._budget.reserve_or_blame(reserved):
             return self._stop(
-                f"The budget of ${self._budget.limit_usd:g} does not cover another call of up to ${reserved:.4f}."
+                f"The budget of ${exhausted.limit_usd:g} does not cover another call of up to ${reserved:.4f}."
             )
+        if is_winding_down():
+            self._budget.settle(reserved, 0.0)
+            return _WINDING_DOWN
         cost = None
         try:
             answered = await self._with_retries(messages, params)
@@ -149,7 +162,8 @@ class Client:
         ) as used:
             completion = await self._attempt(messages, params)
             if completion.input_tokens is not None and completion.output_tokens is not None:
-                used(completion.input_tokens + completion.output_tokens)
+                with suppress(OSError):  # On a full disk, the reply matters more.
+                    used(completion.input_tokens + completion.output_tokens)
                 self._longest_output = max(self._longest_output, completion.output_tokens)
             return completion
 
@@ -171,5 +185,7 @@ class Client:
             completion,
             text=scrub(completion.text, self._secrets, shortest=12),
             reasoning=completion.reasoning and scrub(completion.reasoning, self._secrets, shortest=12),
+            message_fields=storable(completion.message_fields),
             error=completion.error and scrub(completion.error, self._secrets, shortest=6),
+            model_version=completion.model_version and scrub(completion.model_version, self._secrets, shortest=12),
         )

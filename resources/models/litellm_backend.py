@@ -133,6 +133,8 @@ class LiteLlmBackend:
         connection: Json = {}
         if self._settings.api_key_env:
             connection["api_key"] = os.environ[self._settings.api_key_env].strip()
+        elif (usual := os.environ.get(f"{self._provider.upper()}_API_KEY", "")) != usual.strip():
+            connection["api_key"] = usual.strip()  # No header may end in a space or a carriage return.
         if self._settings.api_base:
             connection["api_base"] = self._settings.api_base
         if self._settings.api_base or self._model.endpoint_from_environment:

@@ -105,10 +105,9 @@ def test_a_full_disk_stops_the_calls_and_says_so(workdir, provider, undisturbed,
         patch.setattr(ledger.os, "write", fill_up)
         finished = workdir.command(*RUN, status=1)
     assert "No space left on device" in finished.err and "Traceback" not in finished.err
-    lost = len(provider.requests) - 5
-    assert 1 <= lost <= CONCURRENCY
+    assert 5 < len(provider.requests) <= 5 + CONCURRENCY
     workdir.evaluate(*PARTITION)
-    assert (len(provider.requests), digests(workdir)) == (ITEMS + lost, undisturbed)
+    assert (len(provider.requests), digests(workdir)) == (ITEMS, undisturbed)
 
 
 @pytest.mark.parametrize("pattern", ["grades/**/*.parquet", "replies/**/current.json"])

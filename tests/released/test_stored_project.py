@@ -26,7 +26,8 @@ def pinned(request, workdir, monkeypatch):
         raise ConnectionRefusedError
 
     monkeypatch.setattr(socket.socket, "connect", refuse)
-    yield json.loads((workdir.folder / "pinned.json").read_text())
+    # The release showed this key in `collections.settings`, which was a fault.
+    yield json.loads((workdir.folder / "pinned.json").read_text().replace("dummy-key-in-the-query", "[redacted]"))
     assert not attempts
 
 

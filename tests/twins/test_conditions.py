@@ -147,9 +147,10 @@ def test_models_are_compared_in_each_tier_unless_there_is_only_one(study):
     }
 
 
-def test_only_the_sample_quotes_replies_and_it_is_not_public(sections):
+def test_the_sample_of_replies_and_the_settings_are_not_public(sections):
     assert [title for title, section in sections.items() if not section.is_public] == [
-        "Parser census: a sample to inspect"
+        "Parser census: a sample to inspect",
+        "Settings that affect comparability",
     ]
     assert not any("smoke-" in repr(section) for section in sections.values() if section.is_public)
 

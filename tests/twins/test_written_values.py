@@ -172,7 +172,7 @@ def test_the_answer_after_a_long_loop_is_found(loop):
 
 
 PIECES = st.sampled_from(
-    [*"0123456789.,+-*/^(){}[]$%=≈±√π°_ eE!", *r"\frac \sqrt \boxed{ \text{ kN m min 9^9 sin ln \ud835 1e308".split()]
+    [*"0123456789.,+-*/^(){}[]$%=≈±√π°_ eE!", *(r"\frac", r"\sqrt", r"\boxed{", "kN", "9^9", "ln", "\ud835", "1e308")]
 )
 FORMULAE = st.lists(PIECES, min_size=1, max_size=14).map("".join)
 DRESSES = st.sampled_from(

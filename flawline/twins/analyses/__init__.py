@@ -6,6 +6,7 @@ from flawline.report.content import Evaluation, Section
 from flawline.twins.analyses import accuracy, classes, conditions, effort, reliability
 
 _SAMPLE = "Parser census: a sample to inspect"
+_SETTINGS = "Settings that affect comparability"
 
 
 def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
@@ -19,8 +20,10 @@ def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
         "Parser census": reliability.parser_census(models),
         _SAMPLE: reliability.parser_sample(models),
         "Accuracy against time and tokens": effort.accuracy_against_effort(models),
-        "Settings that affect comparability": effort.settings(models),
+        _SETTINGS: effort.settings(models),
         "OpenSees against the keys": reliability.opensees(evaluations),
         "Agreement of the coders": classes.coder_agreement(models),
     }
-    return [Section(title, found, is_public=title != _SAMPLE) for title, found in blocks.items() if found]
+    return [
+        Section(title, found, is_public=title not in (_SAMPLE, _SETTINGS)) for title, found in blocks.items() if found
+    ]

@@ -8,6 +8,7 @@ from flawline.digests import digest
 from flawline.records import NOT_SCORED, Case
 from flawline.report.content import Block, Contrast, Evaluation, Linked, Paragraph, Table
 from flawline.report.wording import counted
+from flawline.twins._census import may_be_misread
 from flawline.twins.analyses.cells import by_tier, counts_by, labelled
 from flawline.twins.grading import is_within
 from flawline.twins.opensees_check import read_differences
@@ -64,10 +65,12 @@ def parser_census(models: Sequence[Evaluation]) -> list[Block]:
     for label, each in labelled(models):
         scored = [case for case in each.cases if case.outcome != NOT_SCORED]
         slips = [[c for c in scored if name in (found.label for found in c.labels)] for name in _SLIPS]
-        total, *slipped = (Linked(len(cases), each, cases) for cases in (scored, *slips))
+        doubtful = [case for case in scored if may_be_misread(case)]
+        total, *slipped = (Linked(len(cases), each, cases) for cases in (scored, *slips, doubtful))
         rows.append((label, total, *counts_by(_form, _FORMS, each, scored), *slipped))
-    caption = "How the scored replies were read. A misread number could pass for a sign flip or a unit slip"
-    return [Table(caption, ("Model", "Scored", *_FORMS, "Sign flips", "Unit slips"), rows)] if rows else []
+    caption = "How the scored replies were read. A misread number would be in one of the last three columns"
+    columns = ("Model", "Scored", *_FORMS, "Sign flips", "Unit slips", "Wrong, with the right value in the reply")
+    return [Table(caption, columns, rows)] if rows else []
 
 
 def parser_sample(models: Sequence[Evaluation]) -> list[Block]:
