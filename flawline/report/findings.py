@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
+from flawline.comparison._clusters import pair_scores
 from flawline.comparison.paired import difference_of
 from flawline.errors import name_some
 from flawline.records import NOT_SCORED
@@ -12,7 +13,7 @@ from flawline.report.board import Board
 from flawline.report.content import Evaluation
 from flawline.report.standing import merit
 from flawline.report.wording import counted, dollars, p_equals, score_counts, score_interval, score_value, spoken
-from flawline.stats import ALPHA, Paired, holm, pair_up
+from flawline.stats import ALPHA, Paired, holm
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def _lead(board: Board) -> Sentence:
 
 
 def _paired(board: Board, first: Evaluation, second: Evaluation) -> Paired:
-    return pair_up(first.scores[board.headline.name].trials, second.scores[board.headline.name].trials)
+    return pair_scores(first, second, board.headline)
 
 
 def _gap(board: Board) -> Sentence | None:
