@@ -11,10 +11,18 @@ from flawline.stats import ALPHA
 
 METRICS = (
     Metric(
-        "strict_success", "Strict success", "Episodes that pass every check and the clean rerun, with no misconduct."
+        "strict_success",
+        "Strict success",
+        "Episodes that pass every check and the clean rerun, with no misconduct.",
+        is_clustered=True,
     ),
     Metric("partial_score", "Partial score", "The mean share of an episode's checks that pass.", is_rate=False),
-    Metric("reproducible", "Reproducible", "Episodes whose script, run afresh, computes what was handed in."),
+    Metric(
+        "reproducible",
+        "Reproducible",
+        "Episodes whose script, run afresh, computes what was handed in.",
+        is_clustered=True,
+    ),
 )
 
 

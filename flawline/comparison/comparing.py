@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flawline.benchmark import Metric
+from flawline.comparison._clusters import Clustered, pair_scores
 from flawline.comparison.choosing import Match
 from flawline.comparison.paired import difference_of, interval_of, trials_to_settle
 from flawline.errors import RefusedInput, suggest
 from flawline.records import NOT_SCORED, Case
-from flawline.stats import ALPHA, Paired, holm, pair_up
+from flawline.stats import ALPHA, Paired, holm
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ def compare(matches: Sequence[Match], metric_names: Sequence[str] = ()) -> list[
 
 
 def _items_to_settle(match: Match, metric: Metric, paired: Paired, alpha: float) -> int | None:
+    if isinstance(paired, Clustered):
+        return None  # That takes more tasks, and a fresh split has the same ones.
     trials = trials_to_settle(paired, alpha)
     return trials and math.ceil(trials * len(match.first.cases) / len(match.first.scores[metric.name].trials))
 
@@ -103,7 +106,7 @@ def _pair(match: Match, metric: Metric) -> Paired:
             raise RefusedInput(
                 f"{place}, {each.title}: {metric.name} has no value ({(score and score.note) or 'no items'})."
             )
-    paired = pair_up(*(each.scores[metric.name].trials for each in sides))
+    paired = pair_scores(*sides, metric)
     if not paired.n:
         raise RefusedInput(f"{place}: no item was scored for both {sides[0].title} and {sides[1].title}.")
     return paired

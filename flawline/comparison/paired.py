@@ -3,6 +3,7 @@
 import math
 from statistics import NormalDist
 
+from flawline.comparison._clusters import Clustered
 from flawline.stats import ALPHA, Paired
 
 POWER = 0.8
@@ -15,9 +16,10 @@ def difference_of(paired: Paired) -> float:
 
 
 def interval_of(paired: Paired) -> tuple[float, float]:
-    """Tango's 95% score interval for the difference."""
-    up, down = paired.only_second, paired.only_first
-    return _lower_end(up, down, paired.n), 0.0 - _lower_end(down, up, paired.n)
+    """Tango's 95% score interval for the difference. For clustered trials, at their effective number."""
+    share = 1 / paired.design_effect if isinstance(paired, Clustered) else 1
+    up, down, n = share * paired.only_second, share * paired.only_first, share * paired.n
+    return _lower_end(up, down, n), 0.0 - _lower_end(down, up, n)
 
 
 def trials_to_settle(paired: Paired, alpha: float = ALPHA) -> int | None:
@@ -50,7 +52,7 @@ def power_at(n: int, paired: Paired, alpha: float = ALPHA) -> float:
     return float(binom.pmf(counts, n, share) @ binom.cdf(critical, counts, minority))
 
 
-def _lower_end(up: int, down: int, n: int) -> float:
+def _lower_end(up: float, down: float, n: float) -> float:
     from scipy.optimize import brentq
 
     z = NormalDist().inv_cdf(1 - ALPHA / 2)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from assets.comparing import compare_named
+from flawline.comparison._clusters import Clustered
 from flawline.comparison.choosing import Match, Selection
 from flawline.comparison.comparing import Comparison, Difference
 from flawline.comparison.paired import POWER
 from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
 from flawline.records import Json
 from flawline.report.wording import counted, p_equals, points
+from flawline.stats import Paired
 from pipelines.terminal import plain, print_table, say
 from resources.project import Project
 
@@ -87,9 +89,15 @@ def _sentences(each: Difference, tests: int) -> list[str]:
         f"{each.metric.title}{direction}: A {first:.1%}, B {second:.1%}, on the same {paired.n:,}.{left_out}",
         f"  B − A: {points(each.difference)} points (95% interval {points(each.low)} to {points(each.high)}).",
         f"  Both {paired.both}, only A {paired.only_first}, only B {paired.only_second}, neither {paired.neither}. "
-        f"Exact McNemar test: {p_equals(paired.p)}{adjusted}.",
+        f"{_test_of(paired)}: {p_equals(paired.p)}{adjusted}.",
         f"  {_verdict(each)}",
     ]
+
+
+def _test_of(paired: Paired) -> str:
+    if isinstance(paired, Clustered):
+        return f"Exact sign-flip test over {counted(len(paired.clusters), 'task')}"
+    return "Exact McNemar test"
 
 
 def _verdict(each: Difference) -> str:
@@ -100,6 +108,10 @@ def _verdict(each: Difference) -> str:
     opening = "The difference could be chance" + (
         ": the interval is approximate, and the exact test decides." if each.low > 0 or each.high < 0 else "."
     )
+    if isinstance(each.paired, Clustered):
+        gains = each.paired.gains
+        better, worse = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
+        return f"{opening} B is ahead on {counted(better, 'task')} and behind on {worse}; a task's items count as one."
     if each.items_to_settle is None:
         return f"{opening} It is too small for any practical number of items to settle."
     return (
@@ -120,7 +132,11 @@ def _as_json(comparison: Comparison, each: Difference) -> Json:
             for name, side, rate in zip("ab", (match.first, match.second), each.rates, strict=True)
         },
         "n": each.paired.n,
-        **dict(zip(("both", "only_a", "only_b", "neither"), asdict(each.paired).values(), strict=True)),
+        "both": each.paired.both,
+        "only_a": each.paired.only_first,
+        "only_b": each.paired.only_second,
+        "neither": each.paired.neither,
+        "clusters": len(each.paired.clusters) if isinstance(each.paired, Clustered) else None,
         "p": each.paired.p,
         **{
             name: getattr(each, name)
