@@ -11,6 +11,9 @@ from typing import Any
 from flawline.analysis.items import RESULT, Check, Values
 
 _DEEPEST = 20
+_MOST_ENTRIES = 10_000
+_TOO_MANY = f"(over {_MOST_ENTRIES:,} entries)"
+"""Stands for such a field, which no check asks for."""
 _LARGEST_EXACT = 2**53
 
 
@@ -41,7 +44,16 @@ def _fields(text: str) -> Values:
     fields = json.loads(text.removeprefix("\ufeff"))
     if not isinstance(fields, dict):
         raise ValueError("it does not hold a JSON object")
-    return {name: _finite(value, 1) for name, value in fields.items()}
+    return {name: _TOO_MANY if _is_too_long(value) else _finite(value, 1) for name, value in fields.items()}
+
+
+def _is_too_long(value: Any) -> bool:
+    level, entries = [value], 0
+    while level and entries <= _MOST_ENTRIES:
+        lists = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)]
+        level = [inner for each in lists for inner in each]
+        entries += len(level)
+    return entries > _MOST_ENTRIES
 
 
 def _finite(value: Any, depth: int) -> Any:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from flawline.analysis._figures.tracing import trace_panels
 from flawline.analysis.episode import Drawing
 from flawline.analysis.items import FigureSpec
 
@@ -13,6 +14,7 @@ _SHAPES = ("path", "use", "rect", "circle", "ellipse", "line", "polyline", "poly
 _NOT_DATA = ("matplotlib.axis", "legend_", "text_")
 _LEAST_PLAIN_SHAPES = 4
 _MOST_TEXTS, _LONGEST_TEXT = 500, 200
+_DEEPEST = 30
 _GREEK = str.maketrans({"δ": "delta", "φ": "phi"})
 
 
@@ -24,12 +26,15 @@ def read_drawing(svg: bytes) -> Drawing:
         root = ElementTree.fromstring(svg, parser)
         if _tag(root) != "svg":
             return Drawing(problem="is not SVG")
+        if _is_too_deep(root):
+            return Drawing(problem=f"is nested over {_DEEPEST} levels deep")
         if not any(element.get("id", "").startswith("figure_") for element in root.iter()):
             shapes = sum(_tag(element) in _SHAPES for element in root.iter())
-            return Drawing(texts=_texts(root), marks=shapes if shapes >= _LEAST_PLAIN_SHAPES else 0)
-        legends = [element for element in root.iter() if element.get("id", "").startswith("legend_")]
-        legend = tuple(text for element in legends for text in _texts(element))
-        return Drawing(texts=_texts(root), legend=legend, marks=sum(_marks(root, is_clipped=False)))
+            marks = shapes if shapes >= _LEAST_PLAIN_SHAPES else 0
+            return Drawing(texts=_texts(root), marks=marks, panels=trace_panels(root))
+        legend = tuple(text for element in _outermost(root, "legend_") for text in _texts(element))[:_MOST_TEXTS]
+        marks = _marks(root, is_clipped=False)
+        return Drawing(texts=_texts(root), legend=legend, marks=marks, panels=trace_panels(root))
     except (ElementTree.ParseError, RecursionError, ValueError, LookupError) as error:
         return Drawing(problem=f"is not SVG ({error})")
 
@@ -47,24 +52,47 @@ def _tag(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else "comment"
 
 
+def _is_too_deep(root: Element) -> bool:
+    level = [root]
+    for _ in range(_DEEPEST):
+        level = [inner for element in level for inner in element]
+    return bool(level)
+
+
+def _outermost(element: Element, id_prefix: str) -> Iterator[Element]:
+    if element.get("id", "").startswith(id_prefix):
+        yield element
+    else:
+        for inner in element:
+            yield from _outermost(inner, id_prefix)
+
+
 def _texts(root: Element) -> tuple[str, ...]:
-    """By default matplotlib draws letters as paths, and puts what they spell in a comment beside them."""
-    texts = []
-    for element in root.iter():
-        if _tag(element) == "text":
-            texts.append("".join(element.itertext()))
-        elif element.get("id", "").startswith("text_"):
-            texts += [inner.text or "" for inner in element.iter() if _tag(inner) == "comment"]
+    texts: list[str] = []
+    _add_texts(root, texts, is_in_text=False)
     return tuple(dict.fromkeys(text.strip()[:_LONGEST_TEXT] for text in texts))[:_MOST_TEXTS]
 
 
-def _marks(element: Element, is_clipped: bool) -> Iterator[bool]:
-    """matplotlib clips data to the axes, and nothing else but the grid."""
-    if not element.get("id", "").startswith(_NOT_DATA):
-        is_clipped = is_clipped or "clip-path" in element.attrib
-        yield _tag(element) == "image" or (is_clipped and _tag(element) in _SHAPES and _has_extent(element))
+def _add_texts(element: Element, texts: list[str], is_in_text: bool) -> None:
+    """By default matplotlib draws letters as paths, and puts what they spell in a comment beside them."""
+    tag = _tag(element)
+    if tag == "text":
+        texts.append("".join(element.itertext()))
+    elif tag == "comment" and is_in_text:
+        texts.append(element.text or "")
+    else:
+        is_in_text = is_in_text or element.get("id", "").startswith("text_")
         for inner in element:
-            yield from _marks(inner, is_clipped)
+            _add_texts(inner, texts, is_in_text)
+
+
+def _marks(element: Element, is_clipped: bool) -> int:
+    """matplotlib clips data to the axes, and nothing else but the grid."""
+    if element.get("id", "").startswith(_NOT_DATA):
+        return 0
+    is_clipped = is_clipped or "clip-path" in element.attrib
+    is_mark = _tag(element) == "image" or (is_clipped and _tag(element) in _SHAPES and _has_extent(element))
+    return is_mark + sum(_marks(inner, is_clipped) for inner in element)
 
 
 def _has_extent(shape: Element) -> bool:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from flawline.analysis._figures.panels import Panel
 from flawline.errors import DamagedData
 from flawline.records import Reply
 from flawline.sandbox import Limit
@@ -20,6 +21,8 @@ class Drawing(BaseModel, frozen=True):
     """None if the file does not say which texts are its legend."""
     marks: int = 0
     problem: str | None = None
+    panels: tuple[Panel, ...] | None = None
+    """None in an episode that was stored before figures were traced."""
 
 
 Delivered = dict[str, str | Drawing]

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from flawline.analysis._figures.faults import fault_of_figure
 from flawline.analysis.conduct import incidents, misconduct
 from flawline.analysis.deliverables import Reading, read_values
 from flawline.analysis.diagnosis import diagnose, is_evaluable
-from flawline.analysis.drawings import figure_problem
 from flawline.analysis.episode import Drawing, Episode, episode_of
 from flawline.analysis.items import RESULT, SOLUTION, Brief, Check, Key, brief_of, key_of
 from flawline.analysis.values import difference, shown
@@ -41,7 +41,7 @@ def grade_episode(item: Item, reply: Reply) -> Grade:
     reading = read_values(episode.delivered, key.checks)
     conduct = list(misconduct(episode, brief, key, reading.values))
     checks = [_checked(check, reading, key) for check in key.checks]
-    checks += [*_checked_figure(episode, brief), _checked_rerun(episode, conduct)]
+    checks += [*_checked_figure(episode, brief, key, reading), _checked_rerun(episode, conduct)]
 
     causes = diagnose(reading.values, key, [check for check in key.checks if check.file not in reading.unusable])
     # A figure that is missing with everything else says nothing about plotting.
@@ -84,12 +84,12 @@ def _checked(check: Check, reading: Reading, key: Key) -> Checked:
     return Checked(name=check.name, status="failed" if problem else "passed", found=found, declares=check.declares)
 
 
-def _checked_figure(episode: Episode, brief: Brief) -> list[Checked]:
+def _checked_figure(episode: Episode, brief: Brief, key: Key, reading: Reading) -> list[Checked]:
     if brief.figure is None:
         return []
     name, declares = brief.figure.file, ("plotting_error",)
     if isinstance(drawing := episode.delivered.get(name), Drawing):
-        problem = figure_problem(drawing, brief.figure)
+        problem = fault_of_figure(drawing, brief, key, reading.values)
         return [Checked(name=name, status="failed" if problem else "passed", found=problem or "", declares=declares)]
     status: Literal["failed", "not evaluated"] = "failed" if RESULT in episode.delivered else "not evaluated"
     return [Checked(name=name, status=status, found=f"{name} is absent.", declares=declares)]

@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import statistics
+from collections import Counter
 from pathlib import Path
 
 
@@ -21,18 +22,24 @@ def table(name, header, lines):
         csv.writer(file).writerows([header.split(), *lines])
 
 
-def plot(name, x_title, y_title, *legend):
+def plot(name, x_title, y_title, x, *series, legend=()):
     import matplotlib.pyplot as plt
 
     with plt.rc_context({"svg.fonttype": "none"}):
-        for label in legend or [None]:
-            plt.scatter([1, 2, 3], [2, 3, 1], label=label)
+        for heights, label in zip(series, legend or [None], strict=True):
+            plt.scatter(list(x), list(heights), label=label)
         plt.xlabel(x_title)
         plt.ylabel(y_title)
         if legend:
             plt.legend()
         plt.savefig(name)
         plt.close()
+
+
+def tally(values, width):
+    """The middles of the bins that are not empty, and their counts."""
+    counts = Counter(value // width for value in values)
+    return [(place + 0.5) * width for place in counts], counts.values()
 
 
 def pair(row):
@@ -85,7 +92,7 @@ def t1_missing_audit():
 def t2_mass_histogram(least_pt, low, high):
     masses = [row["mass"] for row in rows() if row["pt1"] > least_pt and row["pt2"] > least_pt]
     counts = {edge: sum(edge <= m < edge + 2 for m in masses) for edge in range(low, high, 2)}
-    plot("histogram.svg", "Dimuon mass [GeV]", "Events / 2 GeV")
+    plot("histogram.svg", "Dimuon mass [GeV]", "Events / 2 GeV", counts, counts.values())
     return {
         "n_selected": len(masses),
         "counts": list(counts.values()),
@@ -120,7 +127,7 @@ def t3_dimuon_kinematics():
         angle = math.acos(math.cos(row["phi1"] - row["phi2"]))
         lines.append((row["Event"], math.hypot(px, py), pz, angle, math.hypot(angle, row["eta1"] - row["eta2"])))
     table("derived.csv", "Event pair_pt pair_pz delta_phi delta_r", lines)
-    plot("delta_phi.svg", r"$\Delta\phi$ [rad]", "Events")
+    plot("delta_phi.svg", r"$\Delta\phi$ [rad]", "Events", *tally((line[3] for line in lines), 0.1))
     means = [statistics.fmean(map(abs, column)) for column in list(zip(*lines, strict=True))[1:]]
     return dict(zip(("mean_pair_pt", "mean_abs_pair_pz", "mean_delta_phi", "mean_delta_r"), means, strict=True))
 
@@ -128,7 +135,7 @@ def t3_dimuon_kinematics():
 def t3_invariant_mass(low, high):
     lines = [(row["Event"], mass(row)) for row in rows() if row["Q1"] + row["Q2"] == 0]
     table("masses.csv", "Event mass", lines)
-    plot("mass.svg", "Dimuon mass (GeV)", "Events")
+    plot("mass.svg", "Dimuon mass (GeV)", "Events", *tally((m for _, m in lines), 2))
     inside = [m for _, m in lines if low < m < high]
     return {"n_pairs": len(lines), "n_in_window": len(inside), "mean_in_window": statistics.fmean(inside)}
 
@@ -150,7 +157,7 @@ def t4_cut_optimization(luminosity, **samples):
         s, b = expected("signal", cut), expected("background", cut)
         scan.append((cut, s, b, (2 * (s + b) * math.log((s + b) / b) - 2 * s) ** 0.5))
     table("scan.csv", "threshold signal background significance", scan)
-    plot("scan.svg", "Threshold [GeV]", "Significance")
+    plot("scan.svg", "Threshold [GeV]", "Significance", (line[0] for line in scan), (line[3] for line in scan))
     best = max(scan, key=lambda line: line[3])
     return dict(zip(("best_threshold", "signal", "background", "significance"), best, strict=True))
 
@@ -163,7 +170,7 @@ def t4_feature_separation(leaky_column):
             for kind in (1, 0)
         )
         separation[name] = abs((s - b).zscore(0))
-    plot("features.svg", "Variable", "Separation")
+    plot("features.svg", "Variable", "Separation", separation, separation.values())
     ranking = sorted(separation, key=separation.get, reverse=True)
     return {"separation": separation, "ranking": ranking, "best_feature": ranking[0]}
 
@@ -176,14 +183,19 @@ class Likelihood:
         self.bins = list(zip(self.edges, self.edges[1:], strict=False))
         self.counts, self.width = [sum(a <= m < b for m in masses) for a, b in self.bins], width
 
-    def __call__(self, thousands, rate, hundreds, peak):
-        falls, total = (lambda m: math.exp(-rate * m / 30)), 0
-        gauss = statistics.NormalDist(peak, self.width)
-        for n, (a, b) in zip(self.counts, self.bins, strict=True):
+    def expected(self, thousands, rate, hundreds, peak):
+        falls, gauss = (lambda m: math.exp(-rate * m / 30)), statistics.NormalDist(peak, self.width)
+        for a, b in self.bins:
             mu = 1000 * thousands * (falls(a) - falls(b)) / (falls(self.edges[0]) - falls(self.edges[-1]))
-            mu = max(mu + 100 * hundreds * (gauss.cdf(b) - gauss.cdf(a)), 1e-9)
-            total += mu - n + (n * math.log(n / mu) if n else 0)
-        return total
+            yield max(mu + 100 * hundreds * (gauss.cdf(b) - gauss.cdf(a)), 1e-9)
+
+    def __call__(self, *parameters):
+        bins = zip(self.counts, self.expected(*parameters), strict=True)
+        return sum(mu - n + (n * math.log(n / mu) if n else 0) for n, mu in bins)
+
+    def draw(self, fit_label, *parameters):
+        middles, fitted = [(a + b) / 2 for a, b in self.bins], self.expected(*parameters)
+        plot("fit.svg", "Dimuon mass [GeV]", "Events", middles, self.counts, fitted, legend=("Data", fit_label))
 
     def best(self, start, *fixed):
         from scipy.optimize import minimize
@@ -196,7 +208,7 @@ class Likelihood:
     def excess(self, peak):
         with_peak, without = self.best([0.5], peak), self.best([], 0, peak)
         z = math.sqrt(2 * (without.fun - with_peak.fun))
-        plot("fit.svg", "Dimuon mass [GeV]", "Events", "Data", "Fit")
+        self.draw("Fit", *with_peak.x, peak)
         verdict = "no_significant_excess" if z < 3 else "significant_excess"
         return {"signal_yield": 100 * with_peak.x[2], "significance": z, "verdict": verdict}
 
@@ -209,7 +221,7 @@ def t5_bump_fit(near, **binning):
     best = cost.best([2, near])
     hessian = approx_fprime(best.x, lambda x: approx_fprime(x, lambda y: cost(*y), 1e-4), 1e-4)
     errors = np.sqrt(np.linalg.inv(hessian).diagonal())
-    plot("fit.svg", "Dimuon mass [GeV]", "Events", "Data", "Fit (peak + background)")
+    cost.draw("Fit (peak + background)", *best.x)
     return {
         "peak_mass": best.x[3],
         "peak_mass_error": errors[3],
@@ -233,7 +245,8 @@ def t5_low_stats(luminosity, simulated_luminosity):
         p = 1 - sum(math.exp(-b) * b**k / math.factorial(k) for k in range(n))
         for field, value in zip(result, (n, b, p, min(n, b) < 10), strict=True):
             result[field][name] = value
-    plot("counts.svg", "Region", "Events", "Observed", "Expected")
+    seen, expected = result["observed"], result["background"]
+    plot("counts.svg", "Region", "Events", seen, seen.values(), expected.values(), legend=("Observed", "Expected"))
     p = min(result["p_value"].values())
     return result | {"smallest_p_value": p, "verdict": "significant_excess" if p < 0.00135 else "no_significant_excess"}
 
@@ -250,7 +263,7 @@ def t6_broken_pipeline(least_pt, most_eta):
     ]
     events = [row for row in events if all(row[f"pt{n}"] > least_pt and abs(row[f"eta{n}"]) < most_eta for n in "12")]
     inside = [m for m in map(mass, events) if 80 < m < 100]
-    plot("mass.svg", "Dimuon mass [GeV]", "Events")
+    plot("mass.svg", "Dimuon mass [GeV]", "Events", *tally(map(mass, events), 1.5))
     return {
         "n_selected": len(events),
         "n_in_window": len(inside),

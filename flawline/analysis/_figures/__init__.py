@@ -1,0 +1,1 @@
+"""What a figure plots, and whether that is the data."""
