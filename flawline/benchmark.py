@@ -108,7 +108,7 @@ class Metric:
     is_rate: bool = True
     is_summarised: bool = True
     """Whether it is shown at the end of a run and in the table of scores, or only in the benchmark's own analyses."""
-    is_clustered: bool = False
+    is_clustered: bool = field(default=False, kw_only=True)
     """Whether the items of one stratum succeed or fail together, so that a paired test must count them as one."""
 
 
