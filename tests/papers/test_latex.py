@@ -5,6 +5,7 @@ import pytest
 from flawline.errors import RefusedInput
 from flawline.papers.latex import flattening
 from flawline.papers.latex.finding import find_papers
+from tests.papers.latex_cases import CASES, DRAFT, FILES
 from tests.papers.support import FILLER, write_files
 from tests.support.projects import shared
 
@@ -58,6 +59,62 @@ def test_broken_sources_are_refused_with_the_place_and_the_cause(tmp_path, body,
     (tmp_path / "paper/link.tex").symlink_to(tmp_path / "outside.tex")
     with pytest.raises(RefusedInput, match=message):
         body_of(tmp_path / "paper", body, **files)
+
+
+def flattened(folder, preamble, body):
+    (paper,), notes = find_papers(write_files(folder, FILES | {"main.tex": document(body, f"{preamble}\n")}))
+    return paper.text, notes
+
+
+@pytest.mark.parametrize(("preamble", "body", "printed"), CASES)
+def test_the_text_is_what_latex_prints(tmp_path, preamble, body, printed):
+    assert re.findall(r"7\d\d", flattened(tmp_path, preamble, body)[0]) == printed.split()
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [r"\ifx\a\b\drafttrue\fi", r"\DeclareOption{d}{\drafttrue}", r"\def\on{\ifx\a\b\drafttrue\fi}\on"],
+)
+def test_both_branches_stay_where_a_switch_cannot_be_known(tmp_path, setting):
+    body = r"\ifdraft 710\else 711\fi"
+    assert body in flattened(tmp_path, DRAFT + setting, body)[0]
+
+
+def test_a_switch_on_its_own_line_ends_no_paragraph(tmp_path):
+    assert "a\nc\nd" in flattened(tmp_path, DRAFT, "a\n\\ifdraft\nb\n\\else\nc\n  \\fi\nd")[0]
+
+
+def test_an_included_document_does_not_end_the_paper(tmp_path):
+    figure = document("F").replace("article", "standalone") + "notes"
+    assert body_of(tmp_path, r"\input{f} after", f=figure).endswith(r"F \end{document} after")
+
+
+@pytest.mark.parametrize(
+    ("preamble", "body", "note"),
+    [
+        (r"\includeonly{a}", r"\include{b}", r"\includeonly leaves out b"),
+        (r"\newenvironment{e}[1]{\input{#1}}{}", "", r"\input{#1} (main.tex, line 2) is in a definition that is not"),
+        (r"\def\load#1{\input[#1]}", r"\load{a}", r"\load (main.tex, line 4) brings in no file"),
+    ],
+)
+def test_no_file_is_left_out_in_silence(tmp_path, preamble, body, note):
+    (found,) = flattened(tmp_path, preamble, body)[1]
+    assert note in found
+
+
+@pytest.mark.parametrize(
+    ("preamble", "message"),
+    [
+        (r"\def\load#1{\input{#1}}", r"main.tex, line 4: \\input\{x\} names a file that is missing"),
+        (r"\def\load#1{\input{../#1}}", "leads outside"),
+        (r"\def\load#1;{\input{#1}}", r"line 4: \\load includes a file, and its arguments cannot be read"),
+        (r"\def\load#1{\input{a}\load{#1}}", "nested over the limit of 50"),
+        (r"\def\load#1{\load{#1#1#1#1#1#1#1#1}\input{a}}", "over the limit of 20,000,000 characters"),
+    ],
+)
+def test_a_macro_that_cannot_be_followed_is_refused_where_it_is_used(tmp_path, preamble, message):
+    with pytest.raises(RefusedInput, match=message):
+        flattened(tmp_path, preamble, r"\load{x}")
 
 
 def test_inclusions_that_multiply_are_refused(tmp_path, monkeypatch):

@@ -30,7 +30,7 @@ def find_papers(path: Path) -> tuple[list[Paper], list[str]]:
                 f"{path}: this is no paper's root file, which has \\documentclass, and no FLAWS release."
             )
         flattened = flatten(path)
-        return [Paper(path.stem, flattened.text)], _missing(path.stem, flattened)
+        return [Paper(path.stem, flattened.text)], _notes(path.stem, flattened)
     by_folder = defaultdict(list)
     for file in sorted(path.rglob("*.[tT][eE][xX]")):
         is_hidden = any(part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts)
@@ -49,7 +49,7 @@ def find_papers(path: Path) -> tuple[list[Paper], list[str]]:
             own_name = path.resolve().name if name == "." else name
             papers.append(Paper(own_name if len(chosen) == 1 else Path(name, root.stem).as_posix(), flattened.text))
             included |= flattened.files
-            notes += _missing(papers[-1].id, flattened)
+            notes += _notes(papers[-1].id, flattened)
         if others := [root.name for root in roots if root.resolve() not in included]:
             used = name_some(root.relative_to(path).as_posix() for root in chosen)
             notes.append(f"{used} is used, and not {name_some(others)}")
@@ -59,8 +59,9 @@ def find_papers(path: Path) -> tuple[list[Paper], list[str]]:
     return papers, notes
 
 
-def _missing(name: str, flattened: Flattened) -> list[str]:
-    return [f"The file of {command} is missing from the preamble of {name}" for command in flattened.missing]
+def _notes(name: str, flattened: Flattened) -> list[str]:
+    missing = [f"The file of {command} is missing from the preamble of {name}" for command in flattened.missing]
+    return [*missing, *(f"In {name}, {note}" for note in flattened.notes)]
 
 
 def _is_root(file: Path) -> bool:

@@ -1,0 +1,73 @@
+"""Sources whose passages are the numbers from 701 up, each with the numbers that LaTeX prints.
+
+`python -m perf.papers_latex` confirms the expected numbers with LaTeX itself.
+"""
+
+FILES = {
+    "a.tex": "701",
+    "b.tex": "702",
+    "s/c.tex": "703",
+    "on.tex": r"\drafttrue",
+    "ends.tex": "704\n\\end{document}\n705",
+    "stops.tex": "704 \\endinput 705\n706",
+    "maybe.tex": "704\n\\ifdraft\\endinput\\fi\n705",
+    "guarded.tex": "\\ifdefined\\nothing\n\\endinput\n\\fi\n704",
+    "own.sty": r"\newcommand{\part@}{}\newcommand{\fetch}[1]{\input{s/#1}}",
+}
+DRAFT = r"\newif\ifdraft "
+LISTINGS, FANCY = r"\usepackage{listings}", r"\usepackage{fancyvrb}"
+
+# The preamble, the body, and what is printed.
+CASES = [
+    (r"\newcommand{\load}[1]{\input{#1.tex}}", r"\load{a} 710 \load {b}", "701 710 702"),
+    (r"\def\load#1#2{\input{#1/#2}}", r"\load{s}c", "703"),
+    (r"\def\load#1{\input #1 }", r"\load{a}", "701"),
+    (r"\newcommand*\load[2][.]{\input{#1/#2}}", r"\load{a} \load[s]{c}", "701 703"),
+    ("\\newcommand{\\load}[2]{% a brace }\n\\section{#1}\\include{#2}}", "\\load{710}% 711\n{a}", "710 701"),
+    (r"\newcommand{\both}[2]{\one{#2} \one{#1}}\newcommand{\one}[1]{\input{#1}}", r"\both{a}{b}", "702 701"),
+    (r"\NewDocumentCommand{\load}{O{s} m}{\input{#1/#2}}", r"\load{c}", "703"),
+    (r"\newcommand{\later}{\input{a}}\newcommand{\never}{\input{gone}}", r"710 \later", "710 701"),
+    (r"\let\load\input", r"\load{a}", "701"),
+    (r"\newcommand{\load}[1]{\def\dir{#1}\input{\dir/c}}", r"\load{s}", "703"),
+    (r"\newcommand{\load}[1]{\input{#1}}\providecommand{\load}[1]{}", r"\load{a}", "701"),
+    (r"\newcommand{\load}[1]{\input{#1}}\renewcommand{\load}[1]{}", r"\load{a} 710", "710"),
+    (r"\newcommand{\load}[1]{\IfFileExists{#1}{\input{#1}}{}}", r"\load{gone} \load{a.tex}", "701"),
+    (r"\usepackage{own}", r"\fetch{c}", "703"),
+    ("", "710\n\\end{document}\n711 \\input{gone}", "710"),
+    ("", r"710 \input{ends} 711", "710 704"),
+    ("", "\\verb|\\end{document}| % \\end{document}\n710 \\iffalse\\end{document}\\fi 711", "710 711"),
+    (r"\newcommand{\bye}{\end{document}}", r"\ifdefined\nothing\end{document}\fi 710", "710"),
+    (r"\usepackage{etoolbox}\AtBeginDocument{\begingroup}", r"\endgroup\ifdef\a{}{} 710\end{document} 711", "710"),
+    (r"\def\ifsoever{}", r"\ifsoever 710\end{document} 711", "710"),
+    (r"\usepackage{shortvrb}\MakeShortVerb{\|}", "|5% 710| 711 % 712\n", "710 711"),
+    (r"\usepackage{shortvrb}\MakeShortVerb*\+", "+%+ 710 \\DeleteShortVerb{\\+} + % 711 +\n", "710"),
+    (FANCY + r"\DefineShortVerb{\|}", r"|\input{a} %| 710 \Verb!%! 711", "710 711"),
+    (LISTINGS + r"\lstMakeShortInline[columns=fixed]!", "!a % b! 710", "710"),
+    (LISTINGS, r"\lstinline[language={[ANSI]C}]{a % b} 710 \lstinline@%@ 711", "710 711"),
+    (LISTINGS + r"\newcommand{\code}{\lstinline[columns=fixed]}", r"\code|%| 710", "710"),
+    (LISTINGS + r"\lstnewenvironment{code}{}{}", "\\begin{code}\na % 710\n\\end{code}", "710"),
+    (FANCY + r"\DefineVerbatimEnvironment{out}{Verbatim}{}", "\\begin{out}\n% 710\n\\end{out}", "710"),
+    (r"\usepackage{url}", r"\url|a%b| 710 \url{a%b} 711 \verb*@%@ 712 \verb%a% 713", "710 711 712 713"),
+    ("", "$|x|$ 710 % 711 |\n", "710"),
+    (DRAFT, r"\ifdraft 710 \input{gone}\else 711\fi\ 712", "711 712"),
+    (DRAFT + r"\drafttrue", r"\ifdraft 710 \else 711 \input{gone}\fi\ \draftfalse\ifdraft 712\fi", "710"),
+    (DRAFT + r"\newif\iflong\longtrue", r"\iflong\ifdraft 710\else 711 \fi\else\ifdraft 712\else 713\fi\fi", "711"),
+    (DRAFT + r"\drafttrue", r"\ifdraft\ifnum 1<2 \relax\else\fi 710 \else 711\fi", "710"),
+    (DRAFT + r"\usepackage{etoolbox}\newtoggle{t}", r"\ifdraft \iftoggle{t}{710}{} $\iff$ \fi 711", "711"),
+    (DRAFT, "\\ifdraft % \\fi\n\\newif\\ifother 710 \\fi 711", "711"),
+    (DRAFT + r"\input{on}", r"\ifdraft 710\else 711\fi", "710"),
+    (DRAFT + r"\newcommand{\on}{\drafttrue}", r"\ifdraft 710 \fi\on\ifdraft 711\else 712\fi", "711"),
+    (DRAFT + r"\let\ifdraft\iftrue", r"\ifdraft 710\else 711\fi\ \unless\ifdraft 712\fi", "710"),
+    (DRAFT, r"x {\drafttrue\ifdraft 710 \fi} \ifdraft 711\fi\ x {\global\drafttrue}\ifdraft 712\fi", "710 712"),
+    (DRAFT, r"\begin{center}\drafttrue\end{center}\ifdraft 710\else 711\fi", "711"),
+    (r"\usepackage{ifthen}\newboolean{long}\setboolean{long}{true}", r"\iflong 710\else 711\fi", "710"),
+    (DRAFT + r"\newcommand{\load}[1]{\ifdraft\input{#1}\fi}", r"\load{a} \drafttrue\load{b}", "702"),
+    ("", r"\iffalse 710\else 711 \fi\iftrue 712\else 713\fi\ \if0 714\fi", "711 712"),
+    (r"\includeonly{b, s/c}", r"\include{a}\include{b}\include{s/c.tex}\include{gone}\input{a}", "702 703 701"),
+    (r"\includeonly{}", r"710 \include{a}", "710"),
+    (DRAFT + "%\\includeonly{b}\n\\ifdraft\\includeonly{b}\\fi", r"\include{a}", "701"),
+    (r"\newcommand{\load}[1]{\include{#1}}\def\only{b}\includeonly{\only}", r"\load{a}\load{b}", "702"),
+    ("", r"\input{stops} 710", "704 705 710"),
+    (DRAFT, r"\input{maybe} \drafttrue\input{maybe} 710", "704 705 704 710"),
+    ("", r"\input{guarded}", "704"),
+]
