@@ -57,7 +57,8 @@ def freeze(project: Project, split: Partition, options: FreezeOptions) -> Update
     benchmark, frozen = find_benchmark(split.benchmark), project.splits.find(split.benchmark, split.split)
     dataset = _dataset(project, benchmark, check_name("split", split.split), options, is_frozen=frozen is not None)
     items = dataset.items if dataset else project.splits.items(split.benchmark, split.split)
-    project.splits.refuse_other_content(split.benchmark, split.split, items)
+    version = dataset.generator_version if dataset else None
+    project.splits.refuse_other_content(split.benchmark, split.split, items, version)
 
     passed = {name: found for name, found in (frozen.key_checks if frozen else {}).items() if found.status == "passed"}
     findings = {check.name: passed.get(check.name) or check.run(items) for check in benchmark.key_checks}

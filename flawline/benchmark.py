@@ -181,6 +181,10 @@ class Benchmark(ABC):
 
         return read_plain_replies(path, self.variants[0].name)
 
+    def is_same_item(self, frozen: Item, read: Item) -> bool:
+        """Whether a release's replies to `read`, its item as it is read today, are replies to the frozen one."""
+        return frozen == read
+
     @abstractmethod
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         """Get one item's reply, in as many calls as the variant takes."""

@@ -14,6 +14,11 @@ from flawline.records import Dataset, Item
 from resources.files import path_of, write_atomically
 from schemas.stored import SplitManifest, check_format, now
 
+_OTHER_VERSION = (
+    " If the source is the same, the cause is that this version of Flawline reads it differently. The frozen split "
+    "still runs as it is, with no new freeze."
+)
+
 
 def _serialise(items: list[Item]) -> bytes:
     return "".join(f"{canonical_json(asdict(item))}\n" for item in items).encode()
@@ -60,12 +65,14 @@ class Splits:
             )
         return _read_items(path, expected, path.stat().st_mtime_ns)
 
-    def refuse_other_content(self, benchmark: str, split: str, items: list[Item]) -> None:
+    def refuse_other_content(self, benchmark: str, split: str, items: list[Item], version: str | None = None) -> None:
+        """`version` is that of the generator or reader which made `items`."""
         if (frozen := self.find(benchmark, split)) and frozen.dataset_hash != dataset_hash(items):
+            is_older = version is not None and version != frozen.generator_version
             raise RefusedInput(
                 f"The split {split!r} of {benchmark} is already frozen with other content ({frozen.items} items from "
                 f"{frozen.source}, hash {frozen.dataset_hash[:12]}). Choose a new name with --split: replies to "
-                "unchanged questions are reused from the ledger."
+                "unchanged questions are reused from the ledger." + (_OTHER_VERSION if is_older else "")
             )
 
     def freeze(self, benchmark: str, split: str, dataset: Dataset, key_checks: dict[str, Finding]) -> SplitManifest:

@@ -7,6 +7,7 @@ from pathlib import Path
 from assets.freshness import PartitionState
 from assets.importing import check_import, store_import
 from assets.planning import baselines_of
+from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, name_some
 from flawline.records import Import, ImportedCollection, Item
 from flawline.registry import find_benchmark
@@ -26,7 +27,8 @@ def import_replies(name: str, path: Path, split_name: str, model: str | None, is
     source = str(path.resolve() if path.exists() else path)
     found = benchmark.read_replies(path)
     if found.has_items and project.splits.find(name, split_name):
-        found = _narrowed(found, benchmark.read_items(Path(source)).items, project.splits.items(name, split_name))
+        released = benchmark.read_items(Path(source)).items
+        found = _narrowed(benchmark, found, released, project.splits.items(name, split_name))
     if not found.collections:
         raise RefusedInput(f"{path} holds no reply to any item of the split {split_name!r}.")
     collections = {
@@ -54,11 +56,13 @@ def import_replies(name: str, path: Path, split_name: str, model: str | None, is
         return evaluate(project, launcher, work)
 
 
-def _narrowed(found: Import, released: Sequence[Item], frozen: Sequence[Item]) -> Import:
+def _narrowed(benchmark: Benchmark, found: Import, released: Sequence[Item], frozen: Sequence[Item]) -> Import:
     """A split that was frozen from a part of this release takes the replies to that part."""
     by_id, ids = {item.id: item for item in released}, {item.id for item in frozen}
-    if len(frozen) >= len(released) or any(by_id.get(item.id) != item for item in frozen):
+    if not all(item.id in by_id and benchmark.is_same_item(item, by_id[item.id]) for item in frozen):
         return found
+    if len(frozen) == len(released):
+        return found if all(by_id[item.id] == item for item in frozen) else replace(found, has_items=False)
     collections = [
         replace(each, completions=kept)
         for each in found.collections
