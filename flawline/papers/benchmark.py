@@ -65,6 +65,10 @@ class Papers(Benchmark):
 
         return read_release_replies(str(path)) if path.is_dir() or is_release(path) else super().read_replies(path)
 
+    def is_same_item(self, frozen: Item, read: Item) -> bool:
+        """The word limit and the choice of PDF are ours, and an earlier version took them otherwise."""
+        return (frozen.key, frozen.inputs["paper"]) == (read.key, read.inputs["paper"])
+
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         return await _STRATEGIES.get(variant.base, ask_whole)(inputs, variant, session)
 

@@ -18,6 +18,8 @@ from flawline.papers.release.subsets import find_subsets
 from flawline.records import Dataset, Item, Json
 
 ERRORS_PER_PAPER = 4
+_READER = "reader 2"
+"""Recorded with each split. Raise it when the same sources come to give other items."""
 _RELEASE_SIGNS = ("inserted_error", "evaluation_errors")
 
 
@@ -48,7 +50,7 @@ def read_release(path: Path, options: Json) -> Dataset:
         source += f". Left out, having no truth: {name_some(blank, 20)}"
     if len(blank) == len(read):
         raise RefusedInput(f"{path}: no file under inserted_error or location_error holds a passage of its error.")
-    return Dataset([item for item in read.values() if item], source, options.get("seed"))
+    return Dataset([item for item in read.values() if item], source, options.get("seed"), _READER)
 
 
 def plant_with_rules(path: Path, options: Json) -> Dataset:
@@ -57,7 +59,7 @@ def plant_with_rules(path: Path, options: Json) -> Dataset:
     planted = [by_rule.plant_by_rule(paper, count, seed) for paper in papers]
     cure = "A rule changes only a formula, number or assumption that the paper has twice. Plant with --model."
     items, source = _gathered(path, papers, planted, "by rule", notes, cure)
-    return Dataset(items, source, seed, by_rule.VERSION)
+    return Dataset(items, source, seed, f"{by_rule.VERSION}, {_READER}")
 
 
 async def plant_with_model(path: Path, options: Json, session_for: Callable[[Item], Session]) -> Dataset:
@@ -78,7 +80,8 @@ async def plant_with_model(path: Path, options: Json, session_for: Callable[[Ite
     reasons = ", ".join(f"{number} {reason}" for reason, number in sorted(dropped.items()))
     notes += [f"Errors dropped: {reasons}"] if dropped else []
     cure = f"Errors dropped: {reasons}." if dropped else f"{options['model']} listed no claims."
-    return Dataset(*_gathered(path, papers, planted, f"by {options['model']}", notes, cure), options.get("seed"))
+    items, source = _gathered(path, papers, planted, f"by {options['model']}", notes, cure)
+    return Dataset(items, source, options.get("seed"), _READER)
 
 
 def _own_papers(path: Path, options: Json) -> tuple[list[Paper], list[str]]:

@@ -27,8 +27,12 @@ class Key:
 
 
 def make_item(item_id: str, origin: Origin, paper: str, key: Key, pdf: Json | None = None) -> Item:
-    """`longest_block` is among the inputs because the original protocol tells it to the model, as the word limit."""
-    inputs = {"paper": paper, "longest_block": max(len(truth.split()) for truth in key.truths), "pdf": pdf}
+    """`longest_block` is among the inputs because the original protocol tells it to the model, as the word limit.
+
+    The FLAWS code counts the passages that were replaced as blocks too.
+    """
+    blocks = [*key.truths, *key.originals] if origin == "flaws" else key.truths
+    inputs = {"paper": paper, "longest_block": max(len(block.split()) for block in blocks), "pdf": pdf}
     stored = {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(key).items()}
     return Item(item_id, origin, item_id, key.subset or key.paper_id, inputs, stored)
 

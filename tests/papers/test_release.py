@@ -3,20 +3,27 @@ import json
 import random
 import re
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
 from flawline.errors import RefusedInput
+from flawline.ordering import stratified_order
 from flawline.papers.benchmark import BENCHMARK
 from flawline.papers.division import papers_of_part
 from flawline.papers.freezing import read_release
 from flawline.papers.release import pdfs
 from flawline.papers.release.pdfs import read_pdf
+from flawline.records import Dataset
 from tests.papers.support import GEMINI, GPT, TRUTH, release_files, write_files, write_zip
 
 FILES = release_files()
+AS_RELEASED = {
+    "ALL_OPENAI/altered_papers/2501.00000v1/altered_0_small.pdf": b"small",
+    f"ALL_OPENAI/inserted_error/2501.00000v1_0_{GPT}.txt": f":original_text:\n{'word ' * 50}\n:modified_text:\n{TRUTH}",
+}
 PAPERS = [f"2501.{n:05}v1" for n in range(265)]
 
 
@@ -32,6 +39,23 @@ def test_a_folder_gives_its_items(tmp_path):
     assert item.key["truths"] == [TRUTH, "It has a test error: 3% or so."]
     assert (item.key["category"], item.key["explanation"]) == ("assumptions", "It falls.")
     assert "short openai 1" in item.inputs["paper"]
+
+
+def test_the_compressed_pdf_and_the_word_limit_are_those_of_the_flaws_code(tmp_path):
+    dataset = read_release(write_files(tmp_path, release_files(papers=2) | AS_RELEASED), {"subset": "openai"})
+    first, second = (item.inputs for item in dataset.items)
+    assert [read_pdf(each["pdf"], [dataset.source]) for each in (first, second)] == [b"small", b"%PDF-1.4 stand-in"]
+    assert (first["longest_block"], second["longest_block"]) == (50, len(TRUTH.split()))
+
+
+def test_a_split_that_an_earlier_version_froze_takes_imports_and_says_why_it_differs(workdir):
+    dataset = read_release(write_files(workdir.folder / "release", release_files(papers=2)), {})
+    earlier = [replace(item, inputs=item.inputs | {"longest_block": 19}) for item in dataset.items]
+    workdir.project.splits.freeze("papers", "old", Dataset(stratified_order(earlier), dataset.source), {})
+    with pytest.raises(RefusedInput, match=r"reads it differently\. The frozen split still runs"):
+        workdir.freeze("papers", "old", path="release")
+    workdir.command("import", "papers", "release", "--split", "old")
+    assert workdir.score("strict_similarity_at_10", "import/some_model")["successes"] == 2
 
 
 def test_every_packaging_gives_the_same_items(tmp_path):

@@ -43,8 +43,9 @@ class Subset:
             return None
         explanation, originals = " ".join(bodies(inserted, "explanation")), bodies(inserted, "original_text")
         key = Key(paper, truths, explanation, category, self.planter, originals, subset=self.name)
-        pdf = self.files.get(f"{stem}.pdf")
-        reference = {"subset": self.name, "file": f"{stem}.pdf", "bytes": pdf.size} if pdf else None
+        # The FLAWS code sends the compressed copy where there is one.
+        pdf = next((name for name in (f"{stem}_small.pdf", f"{stem}.pdf") if name in self.files), None)
+        reference = {"subset": self.name, "file": pdf, "bytes": self.files[pdf].size} if pdf else None
         return make_item(self.item_id(paper), "flaws", self._text(f"{stem}.tex", paper), key, reference)
 
     def replies(self) -> Iterator[tuple[str, str, Member]]:
