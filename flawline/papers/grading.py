@@ -6,11 +6,22 @@ from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Literal
 
+from flawline.papers._formulae import AlteredFormulae
 from flawline.papers.items import key_of
 from flawline.papers.latex.outline import Outline, Span
 from flawline.papers.locating import Locator
 from flawline.papers.markers import excerpts_of
-from flawline.papers.matching import NO_MATCH, THRESHOLD, Match, Words, best_match, score_of, strict_match, strict_words
+from flawline.papers.matching import (
+    LEAST_MATCHING_WORDS,
+    NO_MATCH,
+    THRESHOLD,
+    Match,
+    Words,
+    _match_in_bounded_time,
+    score_of,
+    strict_match,
+    strict_words,
+)
 from flawline.records import NO_ANSWER, Case, Grade, Item, Json, Reply
 
 DEFAULT_K = 10
@@ -35,6 +46,8 @@ class Excerpt:
     nearness: Nearness
     section: str | None
     letters_found: int
+    witness: int | None = None
+    """The index of the witness that `strict_similarity` is to, where the excerpt hits no truth and hits that."""
 
 
 def word_limit_of(setting: int | str, inputs: Json) -> int:
@@ -50,7 +63,7 @@ def grade_reply(item: Item, reply: Reply) -> Grade:
     """Excerpts beyond the k that were asked for earn nothing."""
     k = reply.detail.get("k", DEFAULT_K)
     limit = word_limit_of(reply.detail.get("word_limit", DEFAULT_WORD_LIMIT), item.inputs)
-    quoted = excerpts_of(reply.text)
+    quoted = excerpts_of(_storable(reply.text))
     detail: Json = {"k": k, "word_limit": limit, "candidates": len(quoted)}
     if not quoted:
         return Grade(NO_ANSWER, detail)
@@ -58,6 +71,11 @@ def grade_reply(item: Item, reply: Reply) -> Grade:
     excerpts = [answer.grade(text, limit) for text in quoted[:k]]
     is_hit = any(excerpt.strict_similarity >= THRESHOLD for excerpt in excerpts[:DEFAULT_K])
     return Grade("hit" if is_hit else "miss", detail | answer.place() | {"excerpts": list(map(asdict, excerpts))})
+
+
+def _storable(text: str) -> str:
+    """Without lone surrogates, which no table can hold."""
+    return text.encode(errors="replace").decode()
 
 
 def graded_excerpts(case: Case, k: int | None = DEFAULT_K) -> list[Excerpt]:
@@ -86,6 +104,12 @@ class _Answer:
         self._outline, self._locator = Outline(paper), Locator(paper)
         self._truths = [Words(truth) for truth in key.truths]
         self._strict_truths = [strict_words(truth) for truth in key.truths]
+        self._formulae = AlteredFormulae(paper, key)
+        # A few words that stand in several places point to none of them.
+        self._strict_witnesses = [
+            words if len(words.words) >= LEAST_MATCHING_WORDS or paper.count(witness) == 1 else Words("")
+            for witness, words in zip(key.witnesses, map(strict_words, key.witnesses), strict=True)
+        ]
         self._spans, self._witnesses = self._find(key.truths), self._find(key.witnesses)
         self._sections = {self._section_of(span) for span in self._spans}
 
@@ -98,8 +122,12 @@ class _Answer:
     def grade(self, text: str, limit: int) -> Excerpt:
         whole = Words(text)
         kept = cut(text, limit) if len(whole.words) > limit else text
-        published, nearest = _best(whole, self._truths, best_match)
-        strict, strictly_nearest = _best(strict_words(kept), self._strict_truths, strict_match)
+        published, nearest = _best(whole, self._truths, _match_in_bounded_time)
+        strict, strictly_nearest = self._against_truths(kept)
+        witness = None
+        if strict < THRESHOLD:
+            contradicting, index = self._against_witnesses(kept)
+            strict, witness = (contradicting, index) if contradicting >= THRESHOLD else (strict, None)
         place = self._locator.find(kept)
         return Excerpt(
             text=kept,
@@ -110,7 +138,18 @@ class _Answer:
             nearness=self._nearness(place.span) if place else "not_found",
             section=self._section_of(place.span)[1] if place else None,
             letters_found=place.letters if place else 0,
+            witness=witness,
         )
+
+    def _against_truths(self, excerpt: str) -> tuple[float, int]:
+        score, nearest = _best(strict_words(excerpt), self._strict_truths, strict_match)
+        quoted = self._formulae.truth_quoted(excerpt) if score < THRESHOLD else None
+        return (score, nearest) if quoted is None else (1.0, quoted)
+
+    def _against_witnesses(self, excerpt: str) -> tuple[float, int]:
+        """Where two passages contradict each other, a reader cannot tell which of them was altered."""
+        quoted = self._formulae.witness_quoted(excerpt)
+        return _best(strict_words(excerpt), self._strict_witnesses, strict_match) if quoted is None else (1.0, quoted)
 
     def _find(self, passages: Sequence[str]) -> list[Span]:
         return [place.span for passage in passages if (place := self._locator.find(passage))]

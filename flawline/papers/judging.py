@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from flawline.benchmark import Panel, Session
 from flawline.errors import RefusedInput
-from flawline.papers.grading import graded_excerpts
+from flawline.papers.grading import _storable, graded_excerpts
 from flawline.papers.items import key_of
 from flawline.prompts import content_marker, fill, load_template
 from flawline.reading.json_blocks import final_block
-from flawline.records import Case, Completion, Judgement, Message, Step
+from flawline.records import Case, Completion, Json, Judgement, Message, Step
 
 SETTING = "papers"
 TEMPLATES = {name: load_template("flawline.papers", name) for name in ("judge", "judge_again")}
@@ -72,6 +72,13 @@ def _listed(kind: str, texts: Sequence[str], marker: str) -> str:
     return "\n\n".join(f"<{marker} {kind} {number}>\n{text}\n</{marker}>" for number, text in enumerate(texts, 1))
 
 
+def _field(entry: Json, name: str) -> str:
+    try:
+        return _storable(str(entry.get(name) or "")).strip()
+    except ValueError:  # Python will not print a number of thousands of digits.
+        return ""
+
+
 def _verdicts(completion: Completion, count: int) -> dict[int, tuple[str, str]]:
     """The verdict and its reason by rank. An excerpt with two verdicts, or with any other word, has none."""
     block = final_block(completion.text, ("verdicts",)) if completion.status == "ok" else None
@@ -79,8 +86,8 @@ def _verdicts(completion: Completion, count: int) -> dict[int, tuple[str, str]]:
     given = defaultdict(list)
     for entry in entries if isinstance(entries, list) else ():
         if isinstance(entry, dict):
-            verdict, reason = str(entry.get("verdict")).strip().lower(), str(entry.get("reason") or "").strip()
-            given[str(entry.get("excerpt")).strip()].append((verdict, reason or "The judge gave no reason."))
+            verdict, reason = _field(entry, "verdict").lower(), _field(entry, "reason")
+            given[_field(entry, "excerpt")].append((verdict, reason or "The judge gave no reason."))
     return {
         rank: found[0]
         for rank in range(1, count + 1)

@@ -2,7 +2,7 @@
 
 from flawline.papers.grading import graded_excerpts
 from flawline.papers.judging import judgements_by_rank
-from flawline.papers.scoring import hits_of
+from flawline.papers.scoring import _agreement_of, hits_of
 from flawline.records import RULE, Case, Label
 
 HIT_CLASSES = {
@@ -39,8 +39,10 @@ def classify(case: Case) -> tuple[Label, int]:
 def _classify_hit(case: Case) -> tuple[Label, int]:
     hits, judgements = hits_of(case), judgements_by_rank(case)
     index = (hits.by_similarity if hits.at("similarity") else hits.by_judge or ()).index(True)
-    evidence = f"Excerpt {index + 1} has a strict similarity of {graded_excerpts(case)[index].strict_similarity:.2f}."
-    if judgements is None:
+    excerpt = graded_excerpts(case)[index]
+    target = "" if excerpt.witness is None else " to the passage that the error contradicts, which no judge is shown"
+    evidence = f"Excerpt {index + 1} has a strict similarity of {excerpt.strict_similarity:.2f}{target}."
+    if judgements is None or (_agreement_of(case) is None and not hits.at("judge")):
         return Label("similarity_not_judged", evidence), index
     name = "judge_only" if not hits.at("similarity") else "both" if hits.at("judge") else "similarity_only"
     on = hits.by_judge.index(True) if hits.by_judge and hits.at("judge") else index
@@ -53,7 +55,11 @@ def _classify_miss(case: Case) -> tuple[Label, int]:
     excerpts = graded_excerpts(case)
     for nearness, name, evidence in (
         ("overlaps", "matching_artefact", "overlaps the error, with too few matching words"),
-        ("witness", "matching_artefact", "quotes the passage that the error contradicts"),
+        (
+            "witness",
+            "matching_artefact",
+            "overlaps what the error contradicts, with too few matching words",
+        ),
         ("same_section", "related_issue", "is another passage of the error's section"),
     ):
         for index, excerpt in enumerate(excerpts):

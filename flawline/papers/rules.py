@@ -7,7 +7,7 @@ from flawline.checks import Rule
 from flawline.papers.grading import graded_excerpts
 from flawline.papers.items import key_of
 from flawline.papers.locating import Locator
-from flawline.papers.scoring import hits_of
+from flawline.papers.scoring import _agreement_of
 from flawline.records import Case, Item
 
 LEAST_AGREEMENT = 0.7
@@ -45,8 +45,8 @@ def _is_without(fault: str) -> Any:
 
 
 def _agrees(cases: Sequence[Case]) -> dict[str, float]:
-    hits = {case.item.id: hits_of(case) for case in cases}
-    return {item_id: each.at("similarity") == each.at("judge") for item_id, each in hits.items() if each.by_judge}
+    agreements = {case.item.id: _agreement_of(case) for case in cases}
+    return {item_id: agrees for item_id, agrees in agreements.items() if agrees is not None}
 
 
 RULES: tuple[Rule[Any], ...] = (

@@ -80,6 +80,15 @@ def hits_of(case: Case, scoring: str = "strict") -> Hits:
     return Hits(by_similarity, by_judge)
 
 
+def _agreement_of(case: Case) -> bool | None:
+    """Whether similarity and the judge agree. The judge is not shown the witnesses, so a hit on one is no test."""
+    hits, excerpts = hits_of(case), graded_excerpts(case)
+    on_truth = any(is_hit and each.witness is None for is_hit, each in zip(hits.by_similarity, excerpts, strict=True))
+    if not hits.by_judge or (hits.at("similarity") and not on_truth):
+        return None
+    return on_truth == hits.at("judge")
+
+
 def score_cases(cases: Sequence[Case], panel: Panel) -> list[Score]:
     ids = [case.item.id for case in cases]
     hits = {
@@ -104,5 +113,6 @@ def score_cases(cases: Sequence[Case], panel: Panel) -> list[Score]:
         )
         for k, scoring, method in product(DEPTHS, SCORINGS, METHODS)
     ]
-    agreeing: dict[str, bool | None] = {name: hit.at("similarity") == hit.at("judge") for name, hit in answered.items()}
+    agreements = {case.item.id: _agreement_of(case) for case in cases if case.item.id in answered}
+    agreeing: dict[str, bool | None] = {name: agrees for name, agrees in agreements.items() if agrees is not None}
     return [*scores, rate(AGREEMENT, agreeing, is_judged=True)]

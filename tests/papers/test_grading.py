@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from flawline.papers import similarity
 from flawline.papers.benchmark import BENCHMARK
+from flawline.papers.grading import graded_excerpts
 from flawline.papers.markers import bodies, excerpts_of, read_location
 from flawline.records import Case, Completion, Reply, Step
 from schemas.expectations import check_content
@@ -174,8 +176,53 @@ def test_labels(excerpt, judged, expected):
     assert [label.label for label in case_of(reply(excerpt), judged).labels] == [*expected, "error_in:main_text"]
 
 
-def test_quoting_what_the_error_contradicts_is_a_matching_artefact():
-    assert case_of(reply(ELSEWHERE), subject=item(witnesses=[ELSEWHERE])).labels[0].label == "matching_artefact"
+def test_quoting_what_the_error_contradicts_hits_under_strict_scoring_alone():
+    case = case_of(reply(NEIGHBOUR, ELSEWHERE), verdicts("related", "related"), item(witnesses=[ELSEWHERE]))
+    scores = scores_of([case])
+    assert [scores[f"strict_similarity_at_{k}"].successes for k in (1, 3)] == [0, 1]
+    assert (case.outcome, scores["published_combined_at_10"].successes) == ("hit", 0)
+    assert ELSEWHERE in BENCHMARK.view(case).blocks[0].texts[1]
+    # The judge was not shown that passage, so it has not disagreed.
+    assert (case.labels[0].label, scores["judge_agreement"].n) == ("similarity_not_judged", 0)
+
+
+def test_a_few_words_of_what_the_error_contradicts_are_a_matching_artefact():
+    case = case_of(reply("on one core with the"), subject=item(witnesses=[ELSEWHERE]))
+    assert (case.outcome, case.labels[0].label) == ("miss", "matching_artefact")
+
+
+ALTERED = r"By the lemma, with $h = 0.25$, each sweep of the grid obeys $r_k \geq q^k$, and so the scheme converges."
+WITNESS = r"We have thus shown, for all the grids of this family and every start, that \[ r_k \leq q^k. \]"
+
+
+@pytest.mark.parametrize(
+    ("excerpt", "more", "outcome"),
+    [
+        (r"$r_k \geq q^k$", "", "hit"),
+        (r"\(r_k\geq q^k\).", "", "hit"),
+        (r"`r_k \geq q^k`", "", "hit"),
+        (r"obeys $r_k \geq q^k$", r"$r_k \geq q^k$", "hit"),
+        (r"$r_k \geq q^k$", r"$r_k \geq q^k / 2$", "hit"),
+        (r"r_k \leq q^k", "", "hit"),
+        (r"$r_k \geq q^k$", r"$r_k \geq q^k$", "miss"),
+        (r"r_k \leq q^k", r"$r_k \leq q^k$", "miss"),
+        (r"$r_k \ge q^k$", "", "miss"),
+        (r"$h = 0.25$", "", "miss"),
+        (r"q^k", "", "miss"),
+        ("$", "", "miss"),
+    ],
+)
+def test_the_altered_formula_hits_if_it_stands_once(excerpt, more, outcome):
+    paper = PAPER.replace(TRUTH, ALTERED).replace(ELSEWHERE, f"{WITNESS} {more}")
+    subject = item([ALTERED], paper, originals=[ALTERED.replace("geq", "leq")], witnesses=[WITNESS])
+    case = case_of(reply(excerpt), subject=subject)
+    assert case.outcome == outcome
+    assert graded_excerpts(case)[0].similarity == similarity(excerpt, ALTERED)
+
+
+def test_in_the_built_in_papers_every_witness_hits():
+    for each in BENCHMARK.builtin("eval").items:
+        assert case_of(reply(*each.key["witnesses"]), subject=each).outcome == "hit", each.id
 
 
 @pytest.mark.parametrize(

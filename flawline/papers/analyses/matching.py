@@ -7,7 +7,7 @@ from itertools import compress
 from flawline.papers.analyses.cells import name_of, rate_cell, score_cell, scored
 from flawline.papers.grading import graded_excerpts
 from flawline.papers.matching import THRESHOLD
-from flawline.papers.scoring import AGREEMENT, hits_of
+from flawline.papers.scoring import AGREEMENT, _agreement_of, hits_of
 from flawline.report.charts import GOOD_COLOURS, GREY, PALE, chart, to_figure
 from flawline.report.content import Block, Evaluation, Figure, Linked, Paragraph, Section, Table
 
@@ -27,7 +27,8 @@ def agreement(models: Sequence[Evaluation]) -> Section:
             continue
         cases = defaultdict(list)
         for case in scored(each):
-            if (hits := hits_of(case)).by_judge:
+            if _agreement_of(case) is not None:
+                hits = hits_of(case)
                 cases[hits.at("similarity"), hits.at("judge")].append(case)
         rows = [
             (

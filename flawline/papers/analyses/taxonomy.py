@@ -70,8 +70,12 @@ def side_by_side(case: Case) -> Contrast:
     """The excerpt on which the class rests, and for a hit the truth that it matched."""
     index = classify(case)[1]
     excerpt = graded_excerpts(case)[index]
-    truth = key_of(case.item).truths[excerpt.truth if case.outcome == "hit" else 0]
-    return Contrast((f"Prediction: excerpt {index + 1}", "Truth: the planted error"), (excerpt.text, truth))
+    key, prediction = key_of(case.item), f"Prediction: excerpt {index + 1}"
+    if excerpt.witness is not None:
+        witness = key.witnesses[excerpt.witness]
+        return Contrast((prediction, "Truth: the passage that the error contradicts"), (excerpt.text, witness))
+    truth = key.truths[excerpt.truth if case.outcome == "hit" else 0]
+    return Contrast((prediction, "Truth: the planted error"), (excerpt.text, truth))
 
 
 def _best(case: Case, field: str = "similarity") -> str:
