@@ -187,6 +187,10 @@ class Benchmark(ABC):
         """What is added to the detail of each reply that was imported with these settings, for `grade` to see."""
         return {}
 
+    def is_same_item(self, frozen: Item, read: Item) -> bool:
+        """Whether a release's replies to `read`, its item as it is read today, are replies to the frozen one."""
+        return frozen == read
+
     @abstractmethod
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         """Get one item's reply, in as many calls as the variant takes."""
