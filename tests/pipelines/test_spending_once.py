@@ -55,8 +55,8 @@ def test_an_edit_that_is_undone_and_made_again_is_published_each_time(workdir, p
         for settings in ("params.top_p = 0.5", "", "params.top_p = 0.5"):
             workdir.configure(provider.model(settings=settings))
             definitions = definitions_of(workdir.project)
-            with dg.build_sensor_context(instance, definitions=definitions, resources=definitions.resources) as context:
-                requests = definitions.resolve_sensor_def("upkeep").evaluate_tick(context).run_requests
+            with dg.build_sensor_context(instance, resources=definitions.resources) as context:
+                requests = definitions.resolve_sensor_def("upkeep")(context)
             keys += [request.run_key for request in requests if request.job_name == "publish"]
             report_of(workdir)
     assert len(set(keys)) == 3

@@ -40,12 +40,17 @@ def stored_under(workdir):
 def test_a_key_is_sent_and_never_kept(workdir, provider, monkeypatch, tmp_path, environment, model, variant):
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
-    provider.respond = lambda r: careful(r) if number_in(r) > 1 else error(400, f"No: {r.path} {r.headers} {r.body}")
+
+    def repeating(request):
+        # Without the body's names: a refusal that names a parameter stops the model.
+        sent = f"{request.path} {request.headers} {list(request.body.values())}"
+        return careful(request) if number_in(request) > 1 else error(400, f"No: {sent}")
+
+    provider.respond = repeating
     workdir.configure(provider.model(settings=model), VARIANT + variant)
     freeze_problems(workdir)
     workdir.evaluate("twins", "own", "m", variants=["v"])
-    # LiteLLM takes extra_query, and on this path does not send it.
-    assert "Zq7x" in repr(provider.requests[0]) or "extra_query" in model
+    assert "Zq7x" in repr(provider.requests[0])
     assert workdir.score("solve_accuracy")["successes"] == 2
     export(workdir.project, chosen_partitions(workdir.project, [], []), tmp_path / "bundle.zip")
     with zipfile.ZipFile(tmp_path / "bundle.zip") as bundle:
