@@ -72,7 +72,8 @@ def freeze(project: Project, split: Partition, options: FreezeOptions, log: Log 
     collection.items = {item.id: item for item in items}
     update = build_table(replace(STAGE, build=lambda _: _rows_of(items)), collection, checks)
     if dataset and update.frame is not None:
-        project.splits.freeze(split.benchmark, split.split, dataset, findings)
+        is_builtin = not options.model_dump(exclude_none=True)
+        project.splits.freeze(split.benchmark, split.split, dataset, findings, is_builtin)
     return replace(update, inputs=PartitionState(project, split).inputs(STAGE.name, split.collection()))
 
 

@@ -5,6 +5,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from flawline.errors import RefusedInput
+from pipelines.full_disk import tells_of_full_disk
 from pipelines.instance import dagster_home
 from pipelines.terminal import say
 from resources.project import Project
@@ -21,8 +22,10 @@ class _ToTerminal(logging.Handler):
     """Dagster's own events stay in the instance. What our assets log is meant for the user."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        if getattr(record, "dagster_event", None) is None:
-            say(getattr(record, "dagster_meta", {}).get("orig_message") or record.getMessage())
+        message = getattr(record, "dagster_meta", {}).get("orig_message") or record.getMessage()
+        # On a full disk Dagster logs each event that it cannot store, with a traceback. The command says it once.
+        if getattr(record, "dagster_event", None) is None and not tells_of_full_disk(message):
+            say(message)
 
 
 class Launcher:

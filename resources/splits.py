@@ -6,11 +6,12 @@ from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 
-from flawline.benchmark import Benchmark
+from flawline.benchmark import BUILTIN_SPLITS, Benchmark
 from flawline.checks import Finding
 from flawline.digests import canonical_json, digest_bytes
 from flawline.errors import DamagedData, RefusedInput, suggest
 from flawline.records import Dataset, Item
+from flawline.registry import benchmarks
 from resources.files import path_of, write_atomically
 from schemas.stored import SplitManifest, check_format, now
 
@@ -40,17 +41,28 @@ class Splits:
         return _read_manifest(path) if path.exists() else None
 
     def having(self, chosen: Sequence[Benchmark], split: str, are_named: bool) -> list[Benchmark]:
-        """Those of `chosen` in which the split is frozen or built in. Each that the user named must have it."""
+        """Those of `chosen` in which the split is frozen or built in. Each that the user named must have it.
+
+        A user's own `hard` wins: a command that names no benchmark does not go on to buy the built-in ones.
+        """
+        own = [each for each in chosen if self._is_users_own(each.name, split)]
+        if own and not are_named:
+            return own
         having = [each for each in chosen if split in each.builtin_splits or self.find(each.name, split)]
         lacking = [each for each in chosen if each not in having]
         if lacking and (are_named or not having):
             self.manifest(lacking[0].name, split)
         return having
 
+    def _is_users_own(self, benchmark: str, split: str) -> bool:
+        frozen = self.find(benchmark, split)
+        return frozen is not None and split not in BUILTIN_SPLITS and not frozen.is_builtin
+
     def manifest(self, benchmark: str, split: str) -> SplitManifest:
         if found := self.find(benchmark, split):
             return found
-        known = {"smoke", "tune", "eval", *(manifest.split for manifest in self.all(benchmark))} - {split}
+        built_in = benchmarks()[benchmark].builtin_splits if benchmark in benchmarks() else ()
+        known = {*built_in, *(manifest.split for manifest in self.all(benchmark))} - {split}
         raise RefusedInput(
             f"{benchmark} has no frozen split {split!r}.{suggest(split, known)} Make one with `flawline freeze`."
         )
@@ -75,7 +87,9 @@ class Splits:
                 "unchanged questions are reused from the ledger." + (_OTHER_VERSION if is_older else "")
             )
 
-    def freeze(self, benchmark: str, split: str, dataset: Dataset, key_checks: dict[str, Finding]) -> SplitManifest:
+    def freeze(
+        self, benchmark: str, split: str, dataset: Dataset, key_checks: dict[str, Finding], is_builtin: bool = False
+    ) -> SplitManifest:
         """The caller holds the split's lock. The manifest is written last, and its presence means frozen."""
         self.refuse_other_content(benchmark, split, dataset.items)
         folder = path_of(self._root, benchmark, split)
@@ -92,6 +106,7 @@ class Splits:
             generator_version=dataset.generator_version,
             frozen_at=now(),
             key_checks=key_checks,
+            is_builtin=is_builtin,
         )
         write_atomically(folder / "manifest.json", manifest.model_dump_json(indent=2).encode())
         return manifest

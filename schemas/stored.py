@@ -37,6 +37,8 @@ class SplitManifest(BaseModel, frozen=True):
     generator_version: str | None
     frozen_at: str
     key_checks: dict[str, Finding] = {}
+    is_builtin: bool = False
+    """Tells the built-in `hard` from a user's own of that name. The first release did not write it."""
 
 
 class StepRef(BaseModel, frozen=True):
