@@ -6,6 +6,7 @@ from assets.planning import new_header
 from flawline.digests import digest
 from flawline.errors import RefusedInput, name_some
 from flawline.records import UNSCORED_STATUSES, ImportedCollection, Item
+from flawline.registry import find_benchmark
 from resources.ledger import Ledger, shard_name
 from resources.progress import Log
 from resources.project import Project
@@ -43,10 +44,12 @@ def store_import(project: Project, key: CollectionKey, imported: ImportedCollect
         if manifest is None or differing or manifest.header.dataset_hash != header.dataset_hash:
             manifest = Manifest(header=header, records={})
         absent = "The import holds no reply to this item."
+        askable = {item.id for item in items if find_benchmark(key.benchmark).is_asked(item, key.variant)}
+        expected = askable if imported.asked is None else imported.asked
         manifest.records = {
             item.id: new.get(item.id) or manifest.records.get(item.id) or ItemRecord(item_id=item.id, error=absent)
             for item in items
-            if imported.asked is None or item.id in imported.asked or item.id in manifest.records
+            if item.id in expected or item.id in new or item.id in manifest.records
         }
         project.manifests.save(manifest, "replies")
 

@@ -134,7 +134,8 @@ def plan_asking(project: Project, partition: Partition, options: RunOptions, led
         )
         wanted = set(manifest.records)
         if options.names_collections() or not wanted:
-            wanted |= {item.id for item in first_items(items, options.limit)}
+            askable = [item for item in items if benchmark.is_asked(item, variant.base)]
+            wanted |= {item.id for item in first_items(askable, options.limit)}
         asked = [item for item in items if item.id in wanted]
         manifest.records = {item.id: manifest.records.get(item.id) or ItemRecord(item_id=item.id) for item in asked}
         pending = [item for item in asked if not is_settled(project, manifest.records[item.id], ledger)]

@@ -20,10 +20,17 @@ def _rows(collection: Collection) -> list[Json]:
             "judge": judge if benchmark.metric(score.metric).is_judged else None,
             "is_self_judged": is_self_judged and benchmark.metric(score.metric).is_judged,
             "is_baseline": collection.key.model.startswith(BASELINE_PREFIX),
-            "is_partial": len(cases) < len(collection.items),
+            "is_partial": _is_partial(collection),
         }
         for score in benchmark.score(cases, collection.panel)
     ]
+
+
+def _is_partial(collection: Collection) -> bool:
+    # An import has no settings, and is filed under a built-in variant.
+    base = collection.header.settings.get("variant", {}).get("base", collection.key.variant)
+    left_out = [item for item in collection.items.values() if item.id not in collection.asked]
+    return any(collection.benchmark.is_asked(item, base) for item in left_out)
 
 
 def _is_self_judged(collection: Collection) -> bool:
