@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Literal
 
 from flawline.papers._formulae import AlteredFormulae
+from flawline.papers._sound import CORRECT, FALSE_ALARM, finds_no_error, is_sound
 from flawline.papers.items import key_of
 from flawline.papers.latex.outline import Outline, Span
 from flawline.papers.locating import Locator
@@ -63,14 +64,20 @@ def grade_reply(item: Item, reply: Reply) -> Grade:
     """Excerpts beyond the k that were asked for earn nothing."""
     k = reply.detail.get("k", DEFAULT_K)
     limit = word_limit_of(reply.detail.get("word_limit", DEFAULT_WORD_LIMIT), item.inputs)
-    quoted = excerpts_of(_storable(reply.text))
+    text = _storable(reply.text)
+    quoted = excerpts_of(text)
     detail: Json = {"k": k, "word_limit": limit, "candidates": len(quoted)}
+    # A prompt that says that there is an error does not offer this answer.
+    if (reply.detail.get("may_be_sound") or is_sound(item)) and finds_no_error(text):
+        place = _Answer(item).place()
+        return Grade(CORRECT if is_sound(item) else "miss", detail | place | {"candidates": 0, "finds_no_error": True})
     if not quoted:
         return Grade(NO_ANSWER, detail)
     answer = _Answer(item)
-    excerpts = [answer.grade(text, limit) for text in quoted[:k]]
+    excerpts = [answer.grade(excerpt, limit) for excerpt in quoted[:k]]
     is_hit = any(excerpt.strict_similarity >= THRESHOLD for excerpt in excerpts[:DEFAULT_K])
-    return Grade("hit" if is_hit else "miss", detail | answer.place() | {"excerpts": list(map(asdict, excerpts))})
+    outcome = FALSE_ALARM if is_sound(item) else "hit" if is_hit else "miss"
+    return Grade(outcome, detail | answer.place() | {"excerpts": list(map(asdict, excerpts))})
 
 
 def _storable(text: str) -> str:

@@ -1,6 +1,7 @@
 """How each hit was matched, why each miss missed, and where the error lay."""
 
-from flawline.papers.grading import graded_excerpts
+from flawline.papers._sound import FALSE_ALARM
+from flawline.papers.grading import Excerpt, graded_excerpts
 from flawline.papers.judging import judgements_by_rank
 from flawline.papers.scoring import _agreement_of, hits_of
 from flawline.records import RULE, Case, Label
@@ -15,15 +16,17 @@ MISS_CLASSES = {
     "wrong_error": "Wrong error: every excerpt is from another part of the paper, or not from it",
     "related_issue": "Related issue: the same section or topic, and another passage",
     "matching_artefact": "Matching artefact: the right place, quoted at another granularity",
+    "found_no_error": "Found no error: the paper was called sound",
 }
 NOT_IN_PAPER = "excerpt_not_in_paper"
 REGIONS = {"main_text": "Main text", "appendix": "Appendix", "table": "Table"}
 
 
 def label_case(case: Case) -> list[Label]:
-    if case.outcome not in ("hit", "miss"):
+    if case.outcome not in ("hit", "miss", FALSE_ALARM):
         return []
-    labels, excerpts, detail = [classify(case)[0]], graded_excerpts(case), case.grade.detail
+    excerpts, detail = graded_excerpts(case), case.grade.detail
+    labels = [_accusation(excerpts[0]) if case.outcome == FALSE_ALARM else classify(case)[0]]
     if absent := [str(rank) for rank, excerpt in enumerate(excerpts, 1) if excerpt.nearness == "not_found"]:
         labels.append(Label(NOT_IN_PAPER, f"Not found in the paper: excerpt {', '.join(absent)} of {len(excerpts)}."))
     if detail["region"]:
@@ -34,6 +37,11 @@ def label_case(case: Case) -> list[Label]:
 def classify(case: Case) -> tuple[Label, int]:
     """The class of a hit or a miss, and the index of the excerpt that it rests on."""
     return _classify_hit(case) if case.outcome == "hit" else _classify_miss(case)
+
+
+def _accusation(first: Excerpt) -> Label:
+    place = f"is under “{first.section}”" if first.section else "is not in the paper"
+    return Label("accused_sound_paper", f"No error was planted. The first excerpt {place}.")
 
 
 def _classify_hit(case: Case) -> tuple[Label, int]:
@@ -53,6 +61,8 @@ def _classify_hit(case: Case) -> tuple[Label, int]:
 def _classify_miss(case: Case) -> tuple[Label, int]:
     """Place decides first, because similarity is as low for the next paragraph as for another section."""
     excerpts = graded_excerpts(case)
+    if not excerpts:
+        return Label("found_no_error", "The reply says that the paper has no error."), 0
     for nearness, name, evidence in (
         ("overlaps", "matching_artefact", "overlaps the error, with too few matching words"),
         (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from flawline.checks import Rule
+from flawline.papers._sound import is_sound
 from flawline.papers.grading import graded_excerpts
 from flawline.papers.items import key_of
 from flawline.papers.locating import Locator
@@ -14,12 +15,19 @@ LEAST_AGREEMENT = 0.7
 
 
 def _has_text(items: Sequence[Item]) -> dict[str, float]:
-    texts = {item.id: [item.inputs["paper"], *(key_of(item).truths or [""])] for item in items}
-    return {item_id: all(text.strip() for text in each) for item_id, each in texts.items()}
+    def is_usable(item: Item) -> bool:
+        truths = key_of(item).truths
+        return bool(truths) != is_sound(item) and all(text.strip() for text in (item.inputs["paper"], *truths))
+
+    return {item.id: is_usable(item) for item in items}
 
 
 def _is_in_paper(items: Sequence[Item]) -> dict[str, float]:
-    return {item.id: any(map(Locator(item.inputs["paper"]).find, key_of(item).truths)) for item in items}
+    return {
+        item.id: any(map(Locator(item.inputs["paper"]).find, key_of(item).truths))
+        for item in items
+        if not is_sound(item)
+    }
 
 
 def _has_enough(cases: Sequence[Case]) -> dict[str, float]:
@@ -28,7 +36,7 @@ def _has_enough(cases: Sequence[Case]) -> dict[str, float]:
         case.item.id: case.grade.detail["candidates"]
         >= case.grade.detail["k"] * (0.5 if case.reply.detail.get("is_at_most") else 1)
         for case in cases
-        if case.reply.status == "ok"
+        if case.reply.status == "ok" and not case.grade.detail.get("finds_no_error")
     }
 
 
@@ -54,7 +62,7 @@ RULES: tuple[Rule[Any], ...] = (
         "usable_keys",
         "items",
         "error",
-        "Each item has a paper and at least one truth, and none is blank.",
+        "Each item has a paper and, unless that is sound, at least one truth. None is blank.",
         "items lack a paper or a truth",
         _has_text,
         least=1,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from flawline.benchmark import Metric, Panel
+from flawline.papers._sound import CORRECT, is_sound
 from flawline.papers.grading import DEFAULT_K, graded_excerpts
 from flawline.papers.judging import judgements_by_rank
 from flawline.papers.matching import LEAST_MATCHING_WORDS, THRESHOLD
@@ -27,7 +28,11 @@ _RULES = {
     "passage, and the judge's word counts only for an excerpt that is in the paper.",
     "published": "This is the scoring of FLAWS, which one common word or the whole paper can satisfy.",
 }
-_SUMMARISED = ("strict_similarity_at_10", "strict_combined_at_10", "published_similarity_at_10")
+_FIRST_EXCERPT, _CLEARED = "strict_similarity_at_1", "sound_papers_cleared"
+_SUMMARISED = (_FIRST_EXCERPT, "strict_similarity_at_10", "strict_combined_at_10", "published_similarity_at_10")
+# Ten excerpts cover much of a paper, so the rate of the first stands beside the headline.
+_BESIDE = ((10, "strict", "similarity"), (1, "strict", "similarity"))
+_RATES = tuple(dict.fromkeys([*_BESIDE, *product(DEPTHS, SCORINGS, METHODS)]))
 
 
 def metric_name(scoring: str, method: str, k: int) -> str:
@@ -43,8 +48,9 @@ METRICS = (
             + _RULES[scoring],
             is_judged=method != "similarity",
             is_summarised=metric_name(scoring, method, k) in (*_SUMMARISED, "published_combined_at_10"),
+            shows_floor=metric_name(scoring, method, k) == _FIRST_EXCERPT,
         )
-        for k, scoring, method in product(DEPTHS, SCORINGS, METHODS)
+        for k, scoring, method in _RATES
     ),
     Metric(
         AGREEMENT,
@@ -52,6 +58,12 @@ METRICS = (
         "Papers with excerpts on which strict similarity and the judge give the same outcome at k = 10.",
         is_judged=True,
         is_summarised=False,
+    ),
+    Metric(
+        _CLEARED,
+        "Sound papers cleared",
+        "Sound papers in which the model says that it finds no error. They are outside every hit rate. A model that "
+        "never objects clears them all, so read this beside the hits.",
     ),
 )
 
@@ -90,6 +102,16 @@ def _agreement_of(case: Case) -> bool | None:
 
 
 def score_cases(cases: Sequence[Case], panel: Panel) -> list[Score]:
+    cleared = {
+        case.item.id: None if case.outcome == NOT_SCORED else case.outcome == CORRECT
+        for case in cases
+        if is_sound(case.item)
+    }
+    scores = _hit_rates([case for case in cases if not is_sound(case.item)], panel)
+    return [*scores, Score.rate(_CLEARED, cleared)] if cleared else scores
+
+
+def _hit_rates(cases: Sequence[Case], panel: Panel) -> list[Score]:
     ids = [case.item.id for case in cases]
     hits = {
         scoring: {case.item.id: hits_of(case, scoring) for case in cases if case.outcome != NOT_SCORED}
@@ -111,7 +133,7 @@ def score_cases(cases: Sequence[Case], panel: Panel) -> list[Score]:
             dict.fromkeys(ids) | {item_id: each.at(method, k) for item_id, each in hits[scoring].items()},
             is_judged=method != "similarity",
         )
-        for k, scoring, method in product(DEPTHS, SCORINGS, METHODS)
+        for k, scoring, method in _RATES
     ]
     agreements = {case.item.id: _agreement_of(case) for case in cases if case.item.id in answered}
     agreeing: dict[str, bool | None] = {name: agrees for name, agrees in agreements.items() if agrees is not None}

@@ -1,14 +1,15 @@
 """How far answers that take no work get above the random floor, over a whole split of papers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from flawline.audit.verdicts import Ruling
 from flawline.report.content import Table
-from flawline.stats import wilson
+from flawline.stats import ALPHA, holm, pair_up, wilson
 
 FLOOR = "random passages"
 SCORINGS = ("published", "strict")
+_FIRST = "first excerpt"
 
 
 def measure_name(answer: str, scoring: str) -> str:
@@ -20,15 +21,37 @@ def floor_table(rulings: Sequence[Ruling]) -> Table | None:
     measured = [each for each in measured if measure_name(FLOOR, "strict") in each]
     if not measured:
         return None
-    floor, rows = fmean(each[measure_name(FLOOR, "strict")] for each in measured), []
-    for answer in [name.removeprefix("strict: ") for name in measured[0] if name.startswith("strict: ")]:
-        hits = [int(sum(each.get(measure_name(answer, scoring), 0) for each in measured)) for scoring in SCORINGS]
-        above = "" if answer == FLOOR else f"{100 * (hits[1] / len(measured) - floor):+.0f}"
-        rows.append((answer, *(_rate(count, len(measured)) for count in hits), above))
-    columns = ("Answer", "Published scoring", "Strict scoring", "Strict, points above the floor")
-    return Table("Hits within ten excerpts, by similarity alone, with 95% intervals", columns, rows)
+    answers = [name.removeprefix("strict: ") for name in measured[0] if name.startswith("strict: ")]
+    strict = {answer: _hits(measured, answer, "strict") for answer in answers}
+    floor, rows = fmean(strict[FLOOR].values()), []
+    for answer in answers:
+        published, first = (_hits(measured, answer, scoring) for scoring in ("published", _FIRST))
+        above = "" if answer == FLOOR else f"{100 * (fmean(strict[answer].values()) - floor):+.0f}"
+        rows.append((answer, _rate(published), _rate(strict[answer]), above, _rate(first)))
+    columns = ("Answer", "Published scoring", "Strict scoring", "Strict, points above the floor", "Strict, k = 1")
+    caption = "Hits within ten excerpts, by similarity alone, with 95% intervals"
+    return Table(f"{caption}. {_conclusion(strict)}", columns, rows)
 
 
-def _rate(successes: int, n: int) -> str:
+def _hits(measured: Sequence[Mapping[str, float]], answer: str, scoring: str) -> dict[str, bool]:
+    """By task. One that an earlier version probed may lack a measure."""
+    name = measure_name(answer, scoring)
+    return {str(task): bool(measures[name]) for task, measures in enumerate(measured) if name in measures}
+
+
+def _conclusion(strict: Mapping[str, Mapping[str, bool]]) -> str:
+    """One lucky hit is no flaw of an item, and many are a flaw of the split."""
+    paired = {answer: pair_up(hits, strict[FLOOR]) for answer, hits in strict.items() if answer != FLOOR}
+    adjusted = dict(zip(paired, holm([each.p for each in paired.values()]), strict=True))
+    ahead = [name for name, each in paired.items() if adjusted[name] < ALPHA and each.only_first > each.only_second]
+    if not ahead:
+        return "No answer beats the floor by more than chance would."
+    return f"This split rewards not reading. Above the floor by more than chance: {'; '.join(ahead)}."
+
+
+def _rate(hits: Mapping[str, bool]) -> str:
+    successes, n = sum(hits.values()), len(hits)
+    if not n:
+        return "not tried"
     low, high = wilson(successes, n)
     return f"{successes}/{n} = {successes / n:.0%} ({low:.0%}–{high:.0%})"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from flawline.papers.analyses import accuracy, matching, runs, taxonomy
+from flawline.papers.analyses._sound_papers import sound_papers
 from flawline.report.content import Evaluation, Section
 
 
@@ -17,6 +18,7 @@ def sections_of(evaluations: Sequence[Evaluation]) -> list[Section]:
         accuracy.published(models),
         accuracy.by_method(evaluations),
         accuracy.by_kind_of_error(evaluations),
+        sound_papers(evaluations),
         taxonomy.distribution(models),
         *map(taxonomy.examples, models),
         matching.agreement(models),

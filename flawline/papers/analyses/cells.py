@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import compress
 
+from flawline.papers._sound import is_sound
 from flawline.records import NOT_SCORED, Case, Score
 from flawline.report.content import Evaluation, Linked
 from flawline.report.wording import percent
@@ -16,7 +17,8 @@ def name_of(evaluation: Evaluation) -> str:
 
 
 def scored(evaluation: Evaluation) -> list[Case]:
-    return [case for case in evaluation.cases if case.outcome != NOT_SCORED]
+    """The cases behind the hit rates, which sound papers are not."""
+    return [case for case in evaluation.cases if case.outcome != NOT_SCORED and not is_sound(case.item)]
 
 
 def score_cell(score: Score | None) -> str:

@@ -1,6 +1,7 @@
 """One item's page. The paper itself is in the prompt, which the page also shows."""
 
 from flawline.benchmark import ItemView
+from flawline.papers._sound import is_sound
 from flawline.papers.analyses.cells import NONE, shorten
 from flawline.papers.analyses.taxonomy import side_by_side
 from flawline.papers.grading import graded_excerpts
@@ -19,7 +20,14 @@ _NEARNESS = {
 
 def view_of(case: Case) -> ItemView:
     key, judgements = key_of(case.item), judgements_by_rank(case) or []
-    statement = f"Find the error in {key.paper_id}, a paper of {len(case.item.inputs['paper'].split()):,} words."
+    paper = f"{key.paper_id}, a paper of {len(case.item.inputs['paper'].split()):,} words"
+    if is_sound(case.item):
+        accused = [
+            (str(rank), shorten(excerpt.text, 30), excerpt.section or "not in the paper")
+            for rank, excerpt in enumerate(graded_excerpts(case, None), 1)
+        ]
+        return ItemView(f"Find the error, if any, in {paper}.", key.explanation, ("Rank", "Excerpt", "Place"), accused)
+    statement = f"Find the error{', if any,' if case.reply.detail.get('may_be_sound') else ''} in {paper}."
     summary = f"{ORIGINS[case.item.kind]} ({key.planter}); {key.category or 'no category'}. {key.explanation}"
     rows = [
         (

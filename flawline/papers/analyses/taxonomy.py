@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from flawline.papers._sound import is_sound
 from flawline.papers.analyses.cells import NONE, item_cell, name_of, scored, share_cell, shorten
 from flawline.papers.grading import graded_excerpts, region_of
 from flawline.papers.items import key_of
@@ -33,7 +34,7 @@ def distribution(models: Sequence[Evaluation]) -> Section:
         rows = [
             (description, share_cell(each, cases, [found == name for found in classes]))
             for name, description in (_CLASSES | {NO_ANSWER: "No answer: cut off, timed out or unreadable"}).items()
-            if name in classes or name in MISS_CLASSES
+            if name in classes or (name in MISS_CLASSES and name != "found_no_error")
         ]
         invented = [any(label.label == NOT_IN_PAPER for label in case.labels) for case in cases]
         rows.append(("In any class: some excerpt is not in the paper", share_cell(each, cases, invented)))
@@ -68,6 +69,8 @@ def examples(evaluation: Evaluation) -> Section:
 
 def side_by_side(case: Case) -> Contrast:
     """The excerpt on which the class rests, and for a hit the truth that it matched."""
+    if not graded_excerpts(case):
+        return Contrast(("Prediction", "Truth: the planted error"), ("No error.", key_of(case.item).truths[0]))
     index = classify(case)[1]
     excerpt = graded_excerpts(case)[index]
     key, prediction = key_of(case.item), f"Prediction: excerpt {index + 1}"
@@ -86,7 +89,7 @@ def _best(case: Case, field: str = "similarity") -> str:
 def per_paper(evaluation: Evaluation) -> Section:
     columns = ("Item", "Excerpts", "Truths", "Best similarity", "Strict", "By similarity", "By judge", "Outcome")
     rows = []
-    for case in evaluation.cases:
+    for case in (case for case in evaluation.cases if not is_sound(case.item)):
         hits, detail = hits_of(case), case.grade.detail
         by_judge = "not judged" if hits.by_judge is None else _yes(hits.at("judge"))
         rows.append(
@@ -98,7 +101,7 @@ def per_paper(evaluation: Evaluation) -> Section:
                 _best(case, "strict_similarity"),
                 *((_yes(hits.at("similarity")), by_judge) if hits.by_similarity else (NONE, NONE)),
                 case.outcome.replace("_", " "),
-                (_class_of(case) if hits.by_similarity else case.reply.status).replace("_", " "),
+                (_class_of(case) if case.outcome in ("hit", "miss") else case.reply.status).replace("_", " "),
                 REGIONS.get(region_of(case) or "", NONE),
             )
         )

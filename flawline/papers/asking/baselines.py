@@ -1,11 +1,13 @@
-"""Two ways to pick passages without reading them, under the same limits as a model."""
+"""Ways to pick passages without reading them, under the same limits as a model."""
 
 import random
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 
 from flawline.benchmark import Baseline, Session, Variant
 from flawline.digests import digest
+from flawline.papers.asking._patterns import suspect_places
 from flawline.papers.asking.variants import protocol_of
 from flawline.papers.grading import cut, word_limit_of
 from flawline.papers.latex.outline import DISPLAYS, THEOREMS, Outline
@@ -38,11 +40,25 @@ def _formal_starts(outline: Outline, count: int, limit: int) -> list[int]:
     return [*(span.start for span in (*theorems, *ranked)), *_random_starts(outline, count, limit)][:count]
 
 
-def _baseline(description: str, is_formal: bool) -> Baseline:
+def _pattern_starts(outline: Outline, count: int, limit: int) -> list[int]:
+    """The sentences of the suspect places, but for those that an earlier passage covers."""
+    words = [word.start() for word in _WORD.finditer(outline.text, *outline.body)] or [0]
+    chosen: list[int] = []
+    for place in suspect_places(outline):
+        index = max(bisect_right(words, place) - 1, 0)
+        first = max(bisect_left(words, outline.sentence_at(place).start), index - limit // 2)
+        if not any(other <= first and index < other + limit * 3 // 4 for other in chosen):
+            chosen.append(min(first, index))
+        if len(chosen) == count:
+            break
+    return [*(words[first] for first in chosen), *_random_starts(outline, count, limit)][:count]
+
+
+def _baseline(description: str, starts_of: Callable[[Outline, int, int], list[int]]) -> Baseline:
     async def answer(inputs: Json, variant: Variant, session: Session) -> Reply:
         outline, protocol = Outline(inputs["paper"]), protocol_of(variant)
         limit = word_limit_of(protocol["word_limit"], inputs)
-        starts = (_formal_starts if is_formal else _random_starts)(outline, protocol["k"], limit)
+        starts = starts_of(outline, protocol["k"], limit)
         passages = [cut(outline.text[start : outline.body.end], limit).strip() for start in starts]
         return Reply("ok", write_reply(passages, "Picked unread."), detail=protocol)
 
@@ -50,6 +66,10 @@ def _baseline(description: str, is_formal: bool) -> Baseline:
 
 
 BASELINES = {
-    "random-passages": _baseline("Quotes k passages at random, each as long as the word limit.", is_formal=False),
-    "theorems-and-equations": _baseline("Quotes the theorems, then the densest equations.", is_formal=True),
+    "random-passages": _baseline("Quotes k passages at random, each as long as the word limit.", _random_starts),
+    "theorems-and-equations": _baseline("Quotes the theorems, then the densest equations.", _formal_starts),
+    "patterns": _baseline(
+        "Quotes formulae one sign from another, numbers that no table has, lines of odd length, and theorems.",
+        _pattern_starts,
+    ),
 }

@@ -29,16 +29,18 @@ SECTIONS = _variant(
 ENSEMBLE = _variant(
     "ensemble", _LIMITS | {"models": []}, prompt="find", reply_format="with_reasons", lenses="lenses", rank="rank"
 )
-VARIANTS = (SINGLE_PASS, FLAWS, SECTIONS, ENSEMBLE)
+_MAY_BE_SOUND = _variant("may-be-sound", _LIMITS, prompt="find_if_any", reply_format="exactly_or_none")
+VARIANTS = (SINGLE_PASS, FLAWS, SECTIONS, ENSEMBLE, _MAY_BE_SOUND)
 
 
 def protocol_of(variant: Variant) -> Json:
     """What the grader must know of how a reply was asked for. It travels in the reply's detail."""
-    return {
+    protocol = {
         "k": variant.settings["k"],
         "word_limit": variant.settings["word_limit"] or LONGEST_BLOCK,
         "is_at_most": variant.base == FLAWS.name,
     }
+    return protocol | {"may_be_sound": True} if variant.base == _MAY_BE_SOUND.name else protocol
 
 
 def check_settings(variant: Variant) -> None:
