@@ -14,7 +14,8 @@ NO_ERROR_REPLY = ":no_error:\n:explanation:\nNothing stands out."
 
 _MARKER = re.compile(r"^[ \t>#*`-]{0,12}(?::no[ _]errors?:|no_errors?\b)", re.IGNORECASE | re.MULTILINE)
 _QUALIFIERS = r"(?:(?:such|any|an|real|serious|substantive|significant|material|major|genuine|clear) ){0,3}"
-_FAULT = r"(?:error|flaw|mistake)s?"
+# An error bar or an error bound is no fault, so a fault ends its phrase.
+_FAULT = r"(?:error|flaw|mistake)s?(?=[.,;:!*]| (?:in|that|which|was|were|is|found|detected|here)\b|\Z)"
 _IN_WORDS = re.compile(
     rf"\b(?:(?:find|found|see|there is|there are|has|contains) no {_QUALIFIERS}{_FAULT}"
     rf"|(?:not|n['’]t) (?:find|see|identify|locate) {_QUALIFIERS}{_FAULT}"
