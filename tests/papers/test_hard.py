@@ -88,7 +88,9 @@ def test_the_claim_holds_as_written_and_fails_as_altered(paper, error):
 def test_each_truth_can_be_quoted_and_has_no_near_copy(paper, error):
     item = paper.item(error)
     rest = item.inputs["paper"]
-    for truth in sorted(item.key["truths"], key=len, reverse=True):
+    for truth in item.key["truths"]:
+        # A window of the similarity starts at a sentence, so a truth that starts within one could be missed.
+        assert re.search(rf"(?:[.\]}}] |\n|\\item ){re.escape(truth)}", item.inputs["paper"])
         assert len(strict_words(truth).words) >= LEAST_MATCHING_WORDS
         assert case_of(reply(truth), subject=item).outcome == "hit"
         rest = rest.replace(truth, "Gone. " * 3)

@@ -8,6 +8,7 @@ import pytest
 from flawline.audit.items.floors import floor_table
 from flawline.errors import RefusedInput
 from flawline.papers._sound import sound_item
+from flawline.papers.analyses._sound_papers import sound_papers
 from flawline.papers.benchmark import BENCHMARK
 from flawline.records import Case, Dataset, Reply
 from perf.papers_floor import hits
@@ -68,8 +69,8 @@ def test_sound_papers_are_outside_every_hit_rate():
     assert (cleared.successes, cleared.n, cleared.coverage, agreement.n) == (1, 3, 0.75, 1)
     assert {(score.successes, score.n, score.coverage) for score in scores.values()} == {(1, 2, 1)}
     assert "sound_papers_cleared" not in scores_of(cases[:2])
-    sections = {each.title: each for each in BENCHMARK.report_sections([replace(run_of("m", "++"), cases=cases)])}
-    assert [cell[:3] for cell in sections["Sound papers"].blocks[1].rows[0][1:]] == ["1/3", "1/3", "1/2"]
+    (row,) = sound_papers([replace(run_of("m", "++"), cases=cases)]).blocks[1].rows
+    assert [cell[:3] for cell in row[1:]] == ["1/3", "1/3", "1/2"]
 
 
 def test_only_the_variant_that_may_clear_a_sound_paper_pays_for_it(workdir, provider):

@@ -6,8 +6,7 @@ from importlib.resources import files
 
 from flawline.papers._sound import sound_item
 from flawline.papers.items import Key, make_item
-from flawline.papers.latex.outline import Outline, Span
-from flawline.papers.planting.edits import passage_around
+from flawline.papers.latex.outline import Span
 from flawline.records import Dataset, Item
 
 SOURCE = "Hard set: model-written papers, each sound and with model-written errors of thought"
@@ -36,18 +35,15 @@ class HardPaper:
     errors: list[PlantedError]
 
     def item(self, error: PlantedError) -> Item:
-        """The truths are the edits, the sentences that hold them, and the consequences."""
+        """The truths are the altered passages, which are whole sentences, and the consequences."""
         altered = self.text
         for original, modified in error.edits:
             span = self._only_place(original, altered, error)
             altered = altered[: span.start] + modified + altered[span.end :]
-        outline = Outline(altered)
-        edited = [modified for _, modified in error.edits]
-        sentences = [passage_around(outline, self._only_place(each, altered, error)).of(altered) for each in edited]
-        consequences = [self._only_place(each, altered, error).of(altered) for each in error.consequences]
+        truths = [*(modified for _, modified in error.edits), *error.consequences]
         key = Key(
             self.name,
-            list(dict.fromkeys(passage.strip() for passage in (*edited, *sentences, *consequences))),
+            [self._only_place(truth, altered, error).of(altered).strip() for truth in truths],
             f"{' '.join(error.explanation.split())} Claim: {' '.join(error.claim.split())}",
             error.category,
             _PLANTER,
