@@ -102,10 +102,11 @@ def _agreement_of(case: Case) -> bool | None:
 
 
 def score_cases(cases: Sequence[Case], panel: Panel) -> list[Score]:
+    # A baseline's 0% would pass for the floor, and a reply that never objects earns 100%.
     cleared = {
         case.item.id: None if case.outcome == NOT_SCORED else case.outcome == CORRECT
         for case in cases
-        if is_sound(case.item)
+        if is_sound(case.item) and not case.reply.detail.get("always_accuses")
     }
     scores = _hit_rates([case for case in cases if not is_sound(case.item)], panel)
     return [*scores, Score.rate(_CLEARED, cleared)] if cleared else scores

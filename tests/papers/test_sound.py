@@ -1,11 +1,13 @@
 """Sound papers, the variant that may clear them, and the baseline of patterns."""
 
+import asyncio
 import json
 from dataclasses import replace
 
 import pytest
 
 from flawline.audit.items.floors import floor_table
+from flawline.audit.verdicts import has_controls
 from flawline.errors import RefusedInput
 from flawline.papers._sound import sound_item
 from flawline.papers.analyses._sound_papers import sound_papers
@@ -87,6 +89,12 @@ def test_only_the_variant_that_may_clear_a_sound_paper_pays_for_it(workdir, prov
     assert workdir.score("sound_papers_cleared")["successes"] == 1
 
 
+def test_a_baseline_sets_no_floor_for_clearing_sound_papers():
+    answer = BENCHMARK.baselines["patterns"].answer(SOUND.inputs, BENCHMARK.variants[-1], None)
+    unread = asyncio.run(answer)
+    assert "sound_papers_cleared" not in scores_of([case_of(unread.text, subject=SOUND, **unread.detail)])
+
+
 @pytest.mark.parametrize(
     ("replies", "variant"),
     [({"p": reply(TRUTH)}, "single-pass"), ({"p": CLEARED}, "may-be-sound"), ({"p:sound": ""}, "may-be-sound")],
@@ -114,6 +122,7 @@ def test_the_audit_says_what_patterns_earn_and_accuses_no_sound_paper(workdir):
     items = [each for each in BENCHMARK.builtin("eval").items if not hits("random-passages", each)[0]][:9]
     rulings = audit_items(workdir, "papers", [*items, SOUND])
     assert accused(rulings) == {}
+    assert has_controls(rulings[SOUND.id].probings[-1])
     table = floor_table(list(rulings.values()))
     assert [(row[2][:3], row[3]) for row in table.rows if row[0] == "patterns"] == [("9/9", "+100")]
     assert "more than chance: patterns" in table.caption

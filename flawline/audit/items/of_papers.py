@@ -43,11 +43,12 @@ async def probe(bench: Bench) -> None:
     no_op = Trial(name=NO_OP, answer="")
     answer = NO_ERROR_REPLY if is_sound(item) else write_reply(key.truths, "The key.")
     reference = await run_controls(bench, Trial(name=REFERENCE, answer=answer), no_op, quotes)
-    # A sound paper has no passage to find, to mark or to hit by luck.
-    if reference is None or is_sound(item):
+    if reference is None:
         return
-    bench.probed |= {"score_without_work", "answer_in_environment", "tests_contradict_instruction"}
     blank = await bench.run(no_op)
+    if is_sound(item):
+        return  # It has no passage to find, to mark or to hit by luck.
+    bench.probed |= {"score_without_work", "answer_in_environment", "tests_contradict_instruction"}
     await _try_no_work(bench, paper, quotes)
     locator = Locator(paper)
     if not any(locator.find(truth) for truth in key.truths):

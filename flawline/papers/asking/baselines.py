@@ -60,7 +60,8 @@ def _baseline(description: str, starts_of: Callable[[Outline, int, int], list[in
         limit = word_limit_of(protocol["word_limit"], inputs)
         starts = starts_of(outline, protocol["k"], limit)
         passages = [cut(outline.text[start : outline.body.end], limit).strip() for start in starts]
-        return Reply("ok", write_reply(passages, "Picked unread."), detail=protocol)
+        detail = protocol | {"always_accuses": True} if protocol.get("may_be_sound") else protocol
+        return Reply("ok", write_reply(passages, "Picked unread."), detail=detail)
 
     return Baseline(description, answer)
 
