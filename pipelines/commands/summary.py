@@ -60,7 +60,8 @@ def _rows(key: CollectionKey, found: dict[str, dict[CollectionKey, list[Json]]])
         f"{key.variant}, round {key.round}",
     ]
     # A baseline is the floor of the headline, and the report has the rest.
-    shown = scores[:1] if is_baseline else [row for row in scores if benchmark.metric(row["metric"]).is_summarised]
+    floors = scores[:1] + [row for row in scores[1:] if benchmark.metric(row["metric"]).shows_floor]
+    shown = floors if is_baseline else [row for row in scores if benchmark.metric(row["metric"]).is_summarised]
     rows = []
     for row in shown:
         metric = benchmark.metric(row["metric"])
