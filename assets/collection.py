@@ -13,7 +13,7 @@ from flawline.records import Case, Grade, Item, Json, Judgement, Label, Reply
 from flawline.registry import find_benchmark
 from resources.ledger import Ledger
 from schemas.names import CollectionKey
-from schemas.stored import Header, ItemRecord, Manifest
+from schemas.stored.manifests import Header, ItemRecord, Manifest
 
 
 class Collection:

@@ -15,7 +15,7 @@ from resources.manifests import set_alike
 from resources.models.meaning import meaning_of
 from resources.project import Project
 from schemas.names import CollectionKey
-from schemas.nightly_settings import ROUND_PREFIX
+from schemas.settings.nightly import ROUND_PREFIX
 
 
 @dataclass(frozen=True)

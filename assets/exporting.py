@@ -19,9 +19,9 @@ from resources.files import aside, move_into_place, path_of
 from resources.ledger import Ledger
 from resources.project import DATA_FOLDER, Project
 from resources.shareable_settings import secrets_of, shareable_settings
-from schemas.config_file import CONFIG_NAME
 from schemas.names import Partition
-from schemas.stored import FORMAT, now
+from schemas.settings.config_file import CONFIG_NAME
+from schemas.stored.manifests import FORMAT, now
 
 Member = tuple[str, bytes]
 

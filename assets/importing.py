@@ -11,7 +11,7 @@ from resources.ledger import Ledger, shard_name
 from resources.progress import Log
 from resources.project import Project
 from schemas.names import CollectionKey
-from schemas.stored import ItemRecord, Manifest, StepRef
+from schemas.stored.manifests import ItemRecord, Manifest, StepRef
 
 
 def check_import(source: str, imported: ImportedCollection, items: list[Item], split: str) -> None:

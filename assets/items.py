@@ -17,8 +17,8 @@ from resources.progress import Log
 from resources.project import Project
 from resources.splits import dataset_hash
 from resources.table_store import CheckResult, Update
-from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition, check_name
+from schemas.options.freeze import FreezeOptions
 from schemas.tables import ITEMS
 
 OVERLAP = Check("no_overlap", "warning", "No question of this split is in another.")

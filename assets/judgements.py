@@ -20,8 +20,8 @@ from resources.ledger import Ledger
 from resources.manifests import asks_alike
 from resources.progress import Log, progress
 from schemas.names import CollectionKey, Partition
-from schemas.run_options import RunOptions
-from schemas.stored import ItemRecord, Manifest
+from schemas.options.run import RunOptions
+from schemas.stored.manifests import ItemRecord, Manifest
 from schemas.tables import JUDGEMENTS
 
 _EARLIER = stages_before(JUDGEMENTS.name)

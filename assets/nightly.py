@@ -5,10 +5,10 @@ from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks, find_benchmark
 from resources.models.catalog import find_model, models_to_evaluate
 from resources.project import Project
-from schemas.config_file import CONFIG_NAME
 from schemas.names import CollectionKey, Partition, check_name
-from schemas.nightly_settings import NightlySettings
-from schemas.run_options import RunOptions
+from schemas.options.run import RunOptions
+from schemas.settings.config_file import CONFIG_NAME
+from schemas.settings.nightly import NightlySettings
 
 
 def nightly_settings(project: Project) -> NightlySettings:

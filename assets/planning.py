@@ -17,8 +17,8 @@ from resources.models.secrets import public_params
 from resources.outdated import noted_change
 from resources.project import Project
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, CollectionKey, Partition
-from schemas.run_options import RunOptions
-from schemas.stored import Header, ItemRecord, Manifest, now
+from schemas.options.run import RunOptions
+from schemas.stored.manifests import Header, ItemRecord, Manifest, now
 
 _MODEL_CHANGED = "the model's settings have changed since it was asked"
 _PROMPT_CHANGED = "the prompt has changed since it was asked"

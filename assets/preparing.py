@@ -11,7 +11,7 @@ from resources.files import path_of
 from resources.models.budget import Budget
 from resources.models.catalog import find_model
 from resources.project import Project
-from schemas.freeze_options import FreezeOptions
+from schemas.options.freeze import FreezeOptions
 
 _REMOTE = ("hf:", "https:")
 _ROUND = "1"

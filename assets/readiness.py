@@ -18,7 +18,7 @@ from resources.models.catalog import find_model, is_model
 from resources.models.client import backend_of
 from resources.project import Project
 from schemas.names import Partition
-from schemas.run_options import RunOptions
+from schemas.options.run import RunOptions
 
 
 @dataclass

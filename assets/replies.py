@@ -19,8 +19,8 @@ from resources.event_loop import wait_for, work_through
 from resources.models.catalog import is_model
 from resources.progress import Log, progress
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, Partition
-from schemas.run_options import RunOptions
-from schemas.stored import ItemRecord, now
+from schemas.options.run import RunOptions
+from schemas.stored.manifests import ItemRecord, now
 from schemas.tables import REPLIES
 
 _BASELINE_WORKERS = 2

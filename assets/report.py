@@ -17,7 +17,7 @@ from flawline.report.standing import night_of
 from resources.files import write_atomically
 from resources.project import Project
 from resources.warehouse import read_stamp
-from schemas.stored import now
+from schemas.stored.manifests import now
 
 
 def report_path(project: Project, is_public: bool = False) -> Path:

@@ -16,10 +16,10 @@ from flawline.records import Json, Score
 from resources.calls import Caller
 from resources.progress import Log
 from resources.table_store import CheckResult, Update
-from schemas.content_rules import rules_for
-from schemas.expectations import check_content
+from schemas.checks.catalogue import rules_for
+from schemas.checks.validation import check_content
 from schemas.names import Partition
-from schemas.run_options import RunOptions
+from schemas.options.run import RunOptions
 from schemas.tables import Table
 
 
@@ -82,7 +82,7 @@ def build_outdated(stage: Stage, state: PartitionState) -> list[Update]:
 
 
 def build_table(stage: Stage, collection: Collection, more_checks: Sequence[CheckResult] = ()) -> Update:
-    from schemas.shape import check_shape, frame_of
+    from schemas.checks.shape import check_shape, frame_of
 
     key, inputs = collection.key, collection.state.inputs(stage.name, collection.key)
     key_columns = {name: value for name, value in key._asdict().items() if name in stage.table.columns}

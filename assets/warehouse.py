@@ -18,7 +18,7 @@ from resources.project import Project
 from resources.table_store import Entry, TableStore
 from resources.warehouse import Contents, Stamp, build_warehouse, read_stamp
 from schemas.names import CollectionKey, Partition
-from schemas.stored import Header
+from schemas.stored.manifests import Header
 from schemas.tables import CHECKS, COLLECTIONS
 
 

@@ -24,8 +24,8 @@ from assets.stages import STAGES
 from assets.warehouse import refresh_warehouse
 from flawline.records import Completion, ImportedCollection
 from resources.project import Project
-from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
+from schemas.options.freeze import FreezeOptions
 
 SPLIT = Partition("twins", "large")
 MOST_SECONDS, MOST_BYTES = 30, 2_000_000

@@ -19,7 +19,7 @@ from assets.warehouse import refresh_warehouse
 from pipelines.launcher import Launcher
 from resources.project import Project
 from schemas.names import Partition
-from schemas.run_options import RunOptions
+from schemas.options.run import RunOptions
 from tests.support.loopback import Loopback
 
 NIGHTS, ITEMS = 60, 2000

@@ -9,10 +9,10 @@ from pipelines.full_disk import tells_of_full_disk
 from pipelines.instance import dagster_home
 from pipelines.terminal import say
 from resources.project import Project
-from schemas.audit_options import AuditOptions
-from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
-from schemas.run_options import RunOptions
+from schemas.options.audit import AuditOptions
+from schemas.options.freeze import FreezeOptions
+from schemas.options.run import RunOptions
 
 if TYPE_CHECKING:
     import dagster as dg

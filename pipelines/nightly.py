@@ -13,8 +13,8 @@ from flawline.errors import RefusedInput
 from pipelines.runs import UNDER_WAY, with_options
 from resources.dagster_resources import ProjectResource
 from resources.project import Project
-from schemas.nightly_settings import NightlySettings
-from schemas.run_options import RunOptions
+from schemas.options.run import RunOptions
+from schemas.settings.nightly import NightlySettings
 
 WATCH = "check_night"
 ROUND_TAG = "flawline/night"

@@ -5,7 +5,7 @@ import dagster as dg
 from flawline.records import Json
 from resources.liveness import dead_runs, forget_run
 from resources.project import Project
-from schemas.run_options import RunOptions
+from schemas.options.run import RunOptions
 
 UNDER_WAY = [
     dg.DagsterRunStatus.NOT_STARTED,

@@ -18,7 +18,7 @@ from pipelines.runs import UNDER_WAY, fail_dead_runs, with_options
 from resources.dagster_resources import ProjectResource
 from resources.models.catalog import is_model
 from resources.project import Project
-from schemas.run_options import RunOptions
+from schemas.options.run import RunOptions
 
 _PUBLISH_EVERY_S = 600
 

@@ -19,7 +19,7 @@ from resources.models.client import Client, open_client
 from resources.models.meaning import meaning_of
 from resources.models.secrets import public_params
 from resources.project import Project
-from schemas.stored import StepRef
+from schemas.stored.manifests import StepRef
 
 Role = Literal["answer", "judge", "freeze", "audit"]
 OFFLINE = "The ledger holds no reply, and the run is offline."

@@ -11,7 +11,7 @@ from flawline.records import Json
 from flawline.review.correcting import Correction
 from resources.files import path_of, write_atomically
 from schemas.names import Partition
-from schemas.stored import FORMAT, check_format, now
+from schemas.stored.manifests import FORMAT, check_format, now
 
 
 class Corrections:

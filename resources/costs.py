@@ -10,9 +10,9 @@ from typing import Any
 from flawline.digests import canonical_json
 from flawline.records import Json
 from resources.models.catalog import find_model, source_name
-from schemas.config import Config
 from schemas.names import CollectionKey
-from schemas.stored import StepRef
+from schemas.settings.config import Config
+from schemas.stored.manifests import StepRef
 
 COLLECTION = ", ".join(CollectionKey._fields)
 TOTAL_COST = "CASE WHEN count(cost_usd) = count(*) THEN round(sum(cost_usd), 12) END"

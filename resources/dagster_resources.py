@@ -12,9 +12,9 @@ from resources.liveness import alive
 from resources.progress import Log
 from resources.project import Project, load_environment
 from resources.table_store import Update
-from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
-from schemas.run_options import RunOptions
+from schemas.options.freeze import FreezeOptions
+from schemas.options.run import RunOptions
 
 
 class RunOptionsResource(dg.ConfigurableResource, RunOptions):

@@ -6,9 +6,9 @@ from flawline.errors import DamagedData, RefusedInput, suggest
 from flawline.registry import find_benchmark
 from resources.files import write_atomically
 from resources.project import Project
-from schemas.config_file import CONFIG_NAME
-from schemas.contrast_settings import Declaration, Declarations
-from schemas.stored import check_format, now
+from schemas.settings.config_file import CONFIG_NAME
+from schemas.settings.contrasts import Declaration, Declarations
+from schemas.stored.manifests import check_format, now
 
 FILE_NAME = "contrasts.json"
 

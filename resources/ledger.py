@@ -20,7 +20,7 @@ from flawline.records import Json
 from resources.files import path_part, sync
 from resources.models.meaning import meaning_of
 from resources.spare_room import SpareRoom
-from schemas.stored import FORMAT, check_format, now
+from schemas.stored.manifests import FORMAT, check_format, now
 
 _ID_LENGTH = 32
 _OPENING = b'{"id":"'

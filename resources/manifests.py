@@ -11,7 +11,7 @@ from flawline.errors import DamagedData
 from resources.files import path_of, write_atomically
 from resources.models.meaning import meaning_of
 from schemas.names import CollectionKey, Partition
-from schemas.stored import Header, ItemRecord, Manifest, ManifestKind, check_format
+from schemas.stored.manifests import Header, ItemRecord, Manifest, ManifestKind, check_format
 
 
 def asks_alike(first: Header, second: Header) -> bool:

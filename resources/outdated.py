@@ -6,7 +6,7 @@ from pathlib import Path
 
 from resources.files import path_of, write_atomically
 from resources.project import Project
-from schemas.stored import FORMAT, Header
+from schemas.stored.manifests import FORMAT, Header
 
 FILE_NAME = "outdated.json"
 

@@ -13,9 +13,9 @@ from resources.manifests import Manifests
 from resources.moved_project import follow_move
 from resources.splits import Splits
 from resources.table_store import TableStore
-from schemas.config import Config
-from schemas.config_file import CONFIG_NAME, read_config
-from schemas.variants import variants_of
+from schemas.settings.config import Config
+from schemas.settings.config_file import CONFIG_NAME, read_config
+from schemas.settings.variants import variants_of
 
 DATA_FOLDER = "flawline-data"
 

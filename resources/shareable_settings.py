@@ -7,8 +7,8 @@ from pathlib import Path
 from flawline.reading.text import read_text
 from flawline.records import Json
 from resources.models.secrets import known_secrets, public_params, public_url, public_words, secrets_in
-from schemas.config import Config
-from schemas.config_file import CONFIG_NAME
+from schemas.settings.config import Config
+from schemas.settings.config_file import CONFIG_NAME
 
 SHORTEST_SECRET = 12
 """Shorter values of such names are placeholders, which may well be words of a reply."""

@@ -13,7 +13,7 @@ from flawline.errors import DamagedData, RefusedInput, suggest
 from flawline.records import Dataset, Item
 from flawline.registry import benchmarks
 from resources.files import path_of, write_atomically
-from schemas.stored import SplitManifest, check_format, now
+from schemas.stored.manifests import SplitManifest, check_format, now
 
 _OTHER_VERSION = (
     " If the source is the same, the cause is that this version of Flawline reads it differently. The frozen split "

@@ -18,9 +18,9 @@ from resources.calls import Caller
 from resources.dagster_resources import ProjectResource
 from resources.project import Project
 from resources.table_store import content_digest
-from schemas.audit_options import AuditOptions
 from schemas.names import Partition
-from schemas.run_options import RunOptions
+from schemas.options.audit import AuditOptions
+from schemas.options.run import RunOptions
 
 AUDIT_KEYS = [dg.AssetKey([AUDIT, stage]) for stage in TABLE_OF]
 _DESCRIPTIONS = {

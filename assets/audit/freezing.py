@@ -11,8 +11,8 @@ from flawline.errors import RefusedInput
 from flawline.registry import benchmarks
 from resources.audit.store import SuiteStore
 from resources.project import Project
-from schemas.audit_stored import SuiteManifest
 from schemas.names import Partition
+from schemas.stored.audit import SuiteManifest
 
 
 def split_of(suite: str) -> Partition | None:

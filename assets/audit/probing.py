@@ -22,7 +22,7 @@ from resources.models.catalog import find_model
 from resources.models.client import backend_of
 from resources.progress import Log, progress
 from resources.project import Project
-from schemas.audit_options import AuditOptions
+from schemas.options.audit import AuditOptions
 
 
 @dataclass

@@ -14,7 +14,7 @@ from flawline.errors import DamagedData
 from flawline.report.content import AuditedTask, AuditReport, Block, Paragraph, Section, Table
 from resources.audit.store import suites_of
 from resources.project import Project
-from schemas.audit_stored import SuiteManifest
+from schemas.stored.audit import SuiteManifest
 
 
 def read_audits(project: Project) -> list[AuditReport]:

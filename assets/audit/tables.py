@@ -12,7 +12,7 @@ from flawline.digests import canonical_json
 from flawline.errors import DamagedData
 from flawline.records import Json
 from resources.table_store import CheckResult, Update
-from schemas.expectations import check_content
+from schemas.checks.validation import check_content
 
 
 def _tasks(rulings: Sequence[Ruling]) -> Iterator[Json]:
@@ -80,7 +80,7 @@ def checks_of(stage: str) -> list[Check]:
 
 
 def build(stage: str, state: SuiteState) -> Update:
-    from schemas.shape import check_shape, frame_of
+    from schemas.checks.shape import check_shape, frame_of
 
     inputs, table = state.inputs(stage), TABLE_OF[stage].name
     try:

@@ -29,7 +29,7 @@ def audit(
     Exit status: 0 complete; 1 a model or the sandbox failed, or a check found an error; 2 refused input.
     """
     from pipelines.commands.audit import audit_suites
-    from schemas.audit_options import AuditOptions
+    from schemas.options.audit import AuditOptions
 
     options = AuditOptions(model=model, round=round, timeout_s=timeout, install=install, budget_usd=budget_usd)
     raise typer.Exit(audit_suites(source, split or [], suite, options))

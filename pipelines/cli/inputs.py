@@ -30,7 +30,7 @@ def freeze(
 ) -> None:
     """Check a split's items, and fix them under its name for good."""
     from pipelines.commands.freeze import freeze_split
-    from schemas.freeze_options import FreezeOptions
+    from schemas.options.freeze import FreezeOptions
 
     options = FreezeOptions(
         path=source,

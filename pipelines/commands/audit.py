@@ -20,9 +20,9 @@ from pipelines.launcher import Launcher
 from pipelines.terminal import plain, print_table, say
 from resources.models.catalog import find_model
 from resources.project import Project
-from schemas.audit_options import AuditOptions
-from schemas.freeze_options import FreezeOptions
 from schemas.names import check_name
+from schemas.options.audit import AuditOptions
+from schemas.options.freeze import FreezeOptions
 
 
 def audit_suites(source: str, splits: Sequence[str], name: str | None, options: AuditOptions) -> int:

@@ -23,8 +23,8 @@ from pipelines.terminal import plain, say
 from resources.audit.runners import Runners
 from resources.event_loop import wait_for
 from resources.project import Project
-from schemas.audit_options import AuditOptions
-from schemas.stored import now
+from schemas.options.audit import AuditOptions
+from schemas.stored.manifests import now
 
 _REPLAYED_CHARS = 100_000
 

@@ -7,8 +7,8 @@ from flawline.registry import find_benchmark
 from pipelines.launcher import Launcher
 from pipelines.terminal import plain, say
 from resources.project import Project
-from schemas.freeze_options import PARTS, FreezeOptions
 from schemas.names import Partition, check_name
+from schemas.options.freeze import PARTS, FreezeOptions
 
 
 def freeze_split(benchmark: str, name: str, options: FreezeOptions) -> int:

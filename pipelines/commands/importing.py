@@ -15,9 +15,9 @@ from pipelines.commands.run import Work, evaluate
 from pipelines.launcher import Launcher
 from pipelines.terminal import say
 from resources.project import Project
-from schemas.freeze_options import FreezeOptions
 from schemas.names import IMPORT_PREFIX, Partition, check_name
-from schemas.run_options import RunOptions
+from schemas.options.freeze import FreezeOptions
+from schemas.options.run import RunOptions
 
 
 def import_replies(name: str, path: Path, split_name: str, model: str | None, is_offline: bool) -> int:

@@ -11,9 +11,9 @@ from flawline.registry import find_benchmark
 from pipelines.commands.run import evaluate
 from pipelines.launcher import Launcher
 from resources.project import Project
-from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
-from schemas.nightly_settings import ROUND_PREFIX
+from schemas.options.freeze import FreezeOptions
+from schemas.settings.nightly import ROUND_PREFIX
 
 
 def run_night(day: date | None) -> int:

@@ -8,8 +8,8 @@ from assets.warehouse import all_partitions, is_warehouse_current
 from pipelines.launcher import Launcher
 from pipelines.terminal import say
 from resources.project import Project
-from schemas.freeze_options import FreezeOptions
-from schemas.run_options import RunOptions
+from schemas.options.freeze import FreezeOptions
+from schemas.options.run import RunOptions
 
 
 def make_report(should_open: bool, is_public: bool = False) -> int:

@@ -17,9 +17,9 @@ from pipelines.terminal import say
 from resources.models.catalog import LOCAL, is_model, models_to_evaluate
 from resources.project import Project
 from resources.sandbox import open_sandbox
-from schemas.freeze_options import FreezeOptions
 from schemas.names import BASELINE_PREFIX, Partition, check_name
-from schemas.run_options import RunOptions
+from schemas.options.freeze import FreezeOptions
+from schemas.options.run import RunOptions
 
 Work = dict[Partition, RunOptions]
 

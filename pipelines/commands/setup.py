@@ -12,7 +12,7 @@ from pipelines.launcher import Launcher
 from pipelines.terminal import say
 from resources.files import write_atomically
 from resources.project import Project
-from schemas.config_file import CONFIG_NAME
+from schemas.settings.config_file import CONFIG_NAME
 
 
 def initialise() -> None:

@@ -14,8 +14,8 @@ from flawline.digests import digest
 from flawline.errors import DamagedData, RefusedInput, suggest
 from resources.files import path_of, write_atomically
 from resources.project import Project
-from schemas.audit_stored import StoredDecision, StoredProbing, SuiteManifest
-from schemas.stored import FORMAT, check_format, now
+from schemas.stored.audit import StoredDecision, StoredProbing, SuiteManifest
+from schemas.stored.manifests import FORMAT, check_format, now
 
 Stored = TypeVar("Stored", bound=BaseModel)
 

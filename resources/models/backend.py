@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 
 from flawline.benchmark import Abilities
 from flawline.records import Completion, Json, Message, Status
-from schemas.config import Price
+from schemas.settings.config import Price
 
 Remedy = Literal["retry", "give_up", "stop"]
 """Try the call again; record it as failed; or stop the model, since every call would fail alike."""

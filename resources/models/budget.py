@@ -14,7 +14,7 @@ from flawline.records import Json, Message
 from resources.files import path_part
 from resources.liveness import try_lock
 from resources.shared_state import shared_state
-from schemas.config import Price
+from schemas.settings.config import Price
 
 BYTES_PER_TOKEN = 4
 """Typical of English. For estimates only."""

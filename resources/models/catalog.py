@@ -8,8 +8,8 @@ from flawline.digests import digest
 from flawline.errors import RefusedInput, suggest
 from flawline.records import Json
 from resources.models.secrets import public_settings, public_url
-from schemas.config import Config, ModelSettings
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, check_name
+from schemas.settings.config import Config, ModelSettings
 
 LOCAL = "local"
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -15,7 +15,7 @@ from flawline.prompts import as_plain_text
 from flawline.records import Completion, Json, Message
 from resources.models.backend import CallFailed
 from resources.models.catalog import Model
-from schemas.config import Price
+from schemas.settings.config import Price
 
 MAX_OUTPUT_BYTES = 16 * 2**20
 _CANNOT_RUN = (126, 127)

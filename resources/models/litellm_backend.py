@@ -16,7 +16,7 @@ from flawline.records import Completion, Json, Message, Status
 from resources.models.backend import CallFailed
 from resources.models.catalog import Model, unknown_model
 from resources.models.litellm_errors import classify
-from schemas.config import Config, Price
+from schemas.settings.config import Config, Price
 
 _OPENAI_LIKE = ("openai", "hosted_vllm", "litellm_proxy", "lm_studio")
 _STATUS_BY_FINISH: dict[str, Status] = {

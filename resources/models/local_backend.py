@@ -16,7 +16,7 @@ from flawline.records import Completion, Json, Message
 from resources.models.backend import CallFailed
 from resources.models.catalog import DEFAULT_LOCAL_MODEL, LOCAL, Model
 from resources.models.litellm_backend import LiteLlmBackend, import_litellm
-from schemas.config import Config, Price
+from schemas.settings.config import Config, Price
 
 _FILES = {"allow_patterns": ["*.json", "*.safetensors", "*.txt", "*.jinja", "*.model"], "ignore_patterns": ["*/*"]}
 _PARAMS = ("max_tokens", "temperature", "top_p", "top_k", "min_p", "presence_penalty", "frequency_penalty")

@@ -9,7 +9,7 @@ from typing import IO
 
 from resources.liveness import try_lock
 from resources.shared_state import shared_state
-from schemas.config import LimitSettings
+from schemas.settings.config import LimitSettings
 
 _POLL_S = 0.05
 _LONGEST_SLEEP_S = 1

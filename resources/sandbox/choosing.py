@@ -14,7 +14,7 @@ from resources.sandbox.host import host_view
 from resources.sandbox.landlock import Landlock
 from resources.sandbox.self_test import self_test
 from resources.sandbox.unsandboxed import Unsandboxed
-from schemas.sandbox_settings import SandboxSettings
+from schemas.settings.sandbox import SandboxSettings
 
 _IN_ORDER = ("bubblewrap", "landlock", "docker", "podman")
 _CHOOSING = threading.Lock()

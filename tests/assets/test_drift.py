@@ -9,7 +9,7 @@ from assets.nightly import night_work
 from flawline.drift import find_drift
 from flawline.errors import RefusedInput
 from pipelines.wiring import definitions_of
-from schemas.nightly_settings import NightlySettings
+from schemas.settings.nightly import NightlySettings
 from tests.support.arithmetic import careful, freeze_problems, number_in, solved
 from tests.support.loopback import Http, error
 

@@ -8,7 +8,7 @@ from flawline.papers.benchmark import BENCHMARK
 from flawline.papers.grading import graded_excerpts
 from flawline.papers.markers import bodies, excerpts_of, read_location
 from flawline.records import Case, Completion, Reply, Step
-from schemas.expectations import check_content
+from schemas.checks.validation import check_content
 from tests.papers.support import (
     ELSEWHERE,
     NEIGHBOUR,

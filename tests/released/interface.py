@@ -4,7 +4,7 @@ import typer
 
 from pipelines.cli.app import app
 from pipelines.wiring import definitions_of
-from schemas.config import Config
+from schemas.settings.config import Config
 
 
 def present_interface(workdir):

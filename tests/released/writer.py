@@ -13,7 +13,7 @@ import sys
 import tarfile
 from pathlib import Path
 
-from schemas.stored import FORMAT
+from schemas.stored.manifests import FORMAT
 from tests.analysis.test_pipeline import repairing_agent
 from tests.audit.test_audit_commands import MISPRINT, SOUND
 from tests.released.interface import present_interface

@@ -12,7 +12,7 @@ from assets.replies import ask_plans
 from resources.calls import Caller
 from resources.models.budget import Budget
 from schemas.names import Partition
-from schemas.run_options import RunOptions
+from schemas.options.run import RunOptions
 from tests.support.arithmetic import careful, careless, freeze_problems, solved
 from tests.support.loopback import Say, error
 

@@ -2,7 +2,7 @@ import pytest
 
 from flawline.errors import RefusedInput
 from flawline.registry import find_benchmark
-from schemas.config_file import read_config
+from schemas.settings.config_file import read_config
 
 MODEL = '[models.m]\nid = "openai/m"\n'
 VARIANT = '[variants.v]\nbenchmark = "twins"\n'

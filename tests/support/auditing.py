@@ -10,7 +10,7 @@ from assets.audit.freezing import freeze
 from assets.audit.probing import Prober
 from assets.audit.state import SuiteState
 from resources.calls import Caller
-from schemas.audit_options import AuditOptions
+from schemas.options.audit import AuditOptions
 
 ON_BUBBLEWRAP = '[sandbox]\nbackend = "bubblewrap"\n'
 

@@ -21,9 +21,9 @@ from pipelines.cli import main
 from resources.calls import Caller
 from resources.models.budget import Budget
 from resources.project import Project
-from schemas.freeze_options import FreezeOptions
 from schemas.names import Partition
-from schemas.run_options import RunOptions
+from schemas.options.freeze import FreezeOptions
+from schemas.options.run import RunOptions
 
 EXECUTABLE = str(Path(sys.executable).with_name("flawline"))
 SHARED = Path(__file__).parents[3] / "shared"

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 from flawline.errors import RefusedInput, suggest
 from flawline.reading.text import read_text
 from flawline.registry import benchmarks
-from schemas.config import Config
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, check_name
+from schemas.settings.config import Config
 
 CONFIG_NAME = "flawline.toml"
 MAX_CONFIG_CHARS = 2**20

@@ -6,10 +6,10 @@ from typing import Annotated, Self
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from flawline.errors import suggest
-from schemas.contrast_settings import ContrastSettings
-from schemas.nightly_settings import NightlySettings
-from schemas.sandbox_settings import SandboxSettings
-from schemas.section import Dollars, Names, Section
+from schemas.settings.contrasts import ContrastSettings
+from schemas.settings.nightly import NightlySettings
+from schemas.settings.sandbox import SandboxSettings
+from schemas.settings.section import Dollars, Names, Section
 
 _SET_BY_FLAWLINE = {
     "model": "set id",

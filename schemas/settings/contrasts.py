@@ -8,8 +8,8 @@ from flawline.contrasts import Contrast, Side
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks, find_benchmark
 from schemas.names import check_name
-from schemas.section import Section
-from schemas.stored import FORMAT
+from schemas.settings.section import Section
+from schemas.stored.manifests import FORMAT
 
 
 def _as_name(kind: str) -> BeforeValidator:

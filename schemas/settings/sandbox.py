@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from schemas.section import Section
+from schemas.settings.section import Section
 
 
 class SandboxSettings(Section, frozen=True):

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from pydantic import Field, field_validator
 
 from flawline.errors import suggest
-from schemas.section import Dollars, Names, Section
+from schemas.settings.section import Dollars, Names, Section
 
 ROUND_PREFIX = "nightly-"
 

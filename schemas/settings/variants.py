@@ -8,8 +8,8 @@ from flawline.errors import RefusedInput, suggest
 from flawline.prompts import placeholders
 from flawline.reading.text import read_text
 from flawline.records import Json
-from schemas.config import Config, VariantSettings
-from schemas.config_file import CONFIG_NAME
+from schemas.settings.config import Config, VariantSettings
+from schemas.settings.config_file import CONFIG_NAME
 
 
 def variants_of(benchmark: Benchmark, config: Config, folder: Path) -> dict[str, Variant]:

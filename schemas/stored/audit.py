@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from flawline.audit.records import Decision, Probing
-from schemas.stored import FORMAT
+from schemas.stored.manifests import FORMAT
 
 
 class SuiteManifest(BaseModel, frozen=True):

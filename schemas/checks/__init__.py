@@ -1,0 +1,1 @@
+"""What a table must satisfy before it is written: pandera checks its shape, and Great Expectations its content."""

@@ -1,0 +1,1 @@
+"""What `flawline.toml` may hold."""
