@@ -2,9 +2,9 @@
 
 import dagster as dg
 
-from resources.files import path_of
 from resources.models.budget import Budget
 from resources.project import Project
+from resources.storage.files import path_of
 from schemas.options.run import RunOptions
 
 _BACKFILL_TAGS = ("dagster/root_backfill_id", "dagster/backfill")

@@ -11,7 +11,7 @@ from flawline.benchmark import Panel
 from flawline.errors import DamagedData
 from flawline.records import Case, Grade, Item, Json, Judgement, Label, Reply
 from flawline.registry import find_benchmark
-from resources.ledger import Ledger
+from resources.storage.ledger import Ledger
 from schemas.names import CollectionKey
 from schemas.stored.manifests import Header, ItemRecord, Manifest
 

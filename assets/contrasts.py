@@ -6,8 +6,8 @@ from flawline.contrasts.exploring import panel_blocks, repeat_blocks
 from flawline.digests import digest
 from flawline.report.content import Evaluation, Section, SplitReport
 from flawline.report.standing import night_of
-from resources.declarations import read_declarations, with_present_settings
 from resources.project import Project
+from resources.storage.declarations import read_declarations, with_present_settings
 
 
 def contrast_sections(project: Project, split: SplitReport) -> list[Section]:

@@ -11,9 +11,9 @@ from flawline.drift import Drift, Trials, find_drift
 from flawline.errors import RefusedInput, name_some
 from flawline.records import NOT_SCORED, Score
 from flawline.report.content import Block, Paragraph, Section, SplitReport, Table
-from resources.manifests import set_alike
 from resources.models.meaning import meaning_of
 from resources.project import Project
+from resources.storage.manifests import set_alike
 from schemas.names import CollectionKey
 from schemas.settings.nightly import ROUND_PREFIX
 

@@ -20,7 +20,7 @@ from flawline.registry import benchmarks, find_benchmark
 from flawline.report.content import Call, Evaluation, LogbookEntry, SplitReport
 from flawline.report.standing import night_of
 from resources.project import Project
-from resources.warehouse import reading, records
+from resources.storage.warehouse import reading, records
 from schemas.names import BASELINE_PREFIX, CollectionKey
 
 _NIGHTS_IN_MEMORY = 3

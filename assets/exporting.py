@@ -12,13 +12,13 @@ from assets.warehouse import all_partitions
 from flawline import __version__
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import find_benchmark
-from resources import outdated
-from resources.corrections import Corrections
-from resources.declarations import FILE_NAME as DECLARATIONS
-from resources.files import aside, move_into_place, path_of
-from resources.ledger import Ledger
 from resources.project import DATA_FOLDER, Project
 from resources.shareable_settings import secrets_of, shareable_settings
+from resources.storage import outdated
+from resources.storage.corrections import Corrections
+from resources.storage.declarations import FILE_NAME as DECLARATIONS
+from resources.storage.files import aside, move_into_place, path_of
+from resources.storage.ledger import Ledger
 from schemas.names import Partition
 from schemas.settings.config_file import CONFIG_NAME
 from schemas.stored.manifests import FORMAT, now

@@ -23,7 +23,7 @@ from flawline.registry import benchmarks
 from resources.calls import Caller
 from resources.dagster_resources import FreezeOptionsResource, ProjectResource, RunOptionsResource, partition_of
 from resources.project import Project
-from resources.table_store import Update
+from resources.storage.tables import Update
 from schemas.names import Partition, check_name
 
 Events = Iterator[dg.Output[Any] | dg.AssetCheckResult]

@@ -7,9 +7,9 @@ from pathlib import Path
 import flawline
 from flawline.digests import digest, digest_bytes
 from flawline.registry import benchmarks
-from resources.corrections import Corrections
 from resources.project import Project
-from resources.table_store import Entry, TableFile, TableStore
+from resources.storage.corrections import Corrections
+from resources.storage.tables import Entry, TableFile, TableStore
 from schemas.names import CollectionKey, Partition
 from schemas.tables import COLLECTION_TABLES
 

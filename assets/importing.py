@@ -7,9 +7,9 @@ from flawline.digests import digest
 from flawline.errors import RefusedInput, name_some
 from flawline.records import UNSCORED_STATUSES, ImportedCollection, Item
 from flawline.registry import find_benchmark
-from resources.ledger import Ledger, shard_name
 from resources.progress import Log
 from resources.project import Project
+from resources.storage.ledger import Ledger, shard_name
 from schemas.names import CollectionKey
 from schemas.stored.manifests import ItemRecord, Manifest, StepRef
 

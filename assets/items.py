@@ -15,8 +15,8 @@ from flawline.records import Dataset, Item, Json
 from flawline.registry import find_benchmark
 from resources.progress import Log
 from resources.project import Project
-from resources.splits import dataset_hash
-from resources.table_store import CheckResult, Update
+from resources.storage.splits import dataset_hash
+from resources.storage.tables import CheckResult, Update
 from schemas.names import Partition, check_name
 from schemas.options.freeze import FreezeOptions
 from schemas.tables import ITEMS

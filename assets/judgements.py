@@ -13,12 +13,12 @@ from flawline.digests import canonical_json, digest
 from flawline.records import NOT_SCORED, Case, Json, Judgement, Step
 from flawline.review.correcting import corrected
 from resources.calls import Caller, LedgerSession, completion_of
-from resources.corrections import Corrections
-from resources.costs import UNBILLED, charges_of
 from resources.event_loop import wait_for, work_through
-from resources.ledger import Ledger
-from resources.manifests import asks_alike
 from resources.progress import Log, progress
+from resources.storage.corrections import Corrections
+from resources.storage.costs import UNBILLED, charges_of
+from resources.storage.ledger import Ledger
+from resources.storage.manifests import asks_alike
 from schemas.names import CollectionKey, Partition
 from schemas.options.run import RunOptions
 from schemas.stored.manifests import ItemRecord, Manifest

@@ -9,13 +9,13 @@ from flawline.errors import RefusedInput, name_some, suggest
 from flawline.ordering import first_items
 from flawline.records import Item, Json
 from flawline.registry import find_benchmark
-from resources.ledger import Ledger
-from resources.manifests import asks_alike
 from resources.models.catalog import find_model, is_model
 from resources.models.meaning import meaning_of
 from resources.models.secrets import public_params
-from resources.outdated import noted_change
 from resources.project import Project
+from resources.storage.ledger import Ledger
+from resources.storage.manifests import asks_alike
+from resources.storage.outdated import noted_change
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, CollectionKey, Partition
 from schemas.options.run import RunOptions
 from schemas.stored.manifests import Header, ItemRecord, Manifest, now

@@ -7,10 +7,10 @@ from flawline.benchmark import Benchmark
 from flawline.records import Dataset, Item
 from resources.calls import Caller, LedgerSession
 from resources.event_loop import wait_for
-from resources.files import path_of
 from resources.models.budget import Budget
 from resources.models.catalog import find_model
 from resources.project import Project
+from resources.storage.files import path_of
 from schemas.options.freeze import FreezeOptions
 
 _REMOTE = ("hf:", "https:")

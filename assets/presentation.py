@@ -10,7 +10,7 @@ from assets.stage import Check, total
 from flawline.checks import Finding
 from flawline.digests import digest
 from flawline.records import Json
-from resources.table_store import CheckResult, Update, content_digest
+from resources.storage.tables import CheckResult, Update, content_digest
 from schemas.names import CollectionKey
 from schemas.tables import Table
 

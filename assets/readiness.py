@@ -11,12 +11,12 @@ from flawline.errors import DamagedData, RefusedInput
 from flawline.records import Json
 from flawline.registry import find_benchmark
 from resources.calls import Caller, Wanted
-from resources.ledger import Ledger
-from resources.manifests import asks_alike
 from resources.models.budget import BYTES_PER_TOKEN, most_input_tokens, output_cap, worst_case_usd
 from resources.models.catalog import find_model, is_model
 from resources.models.client import backend_of
 from resources.project import Project
+from resources.storage.ledger import Ledger
+from resources.storage.manifests import asks_alike
 from schemas.names import Partition
 from schemas.options.run import RunOptions
 

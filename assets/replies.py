@@ -13,11 +13,11 @@ from flawline.prompts import as_plain_text
 from flawline.records import Item, Json, Reply
 from flawline.registry import find_benchmark
 from resources.calls import Caller, LedgerSession, completion_of
-from resources.costs import UNBILLED, charges_of
-from resources.declarations import record_declarations
 from resources.event_loop import wait_for, work_through
 from resources.models.catalog import is_model
 from resources.progress import Log, progress
+from resources.storage.costs import UNBILLED, charges_of
+from resources.storage.declarations import record_declarations
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, Partition
 from schemas.options.run import RunOptions
 from schemas.stored.manifests import ItemRecord, now

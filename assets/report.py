@@ -14,9 +14,9 @@ from assets.freshness import code_version
 from flawline.digests import digest
 from flawline.report.content import SplitReport
 from flawline.report.standing import night_of
-from resources.files import write_atomically
 from resources.project import Project
-from resources.warehouse import read_stamp
+from resources.storage.files import write_atomically
+from resources.storage.warehouse import read_stamp
 from schemas.stored.manifests import now
 
 
@@ -48,7 +48,7 @@ def last_published(project: Project) -> float:
 def write_report(project: Project, is_public: bool = False) -> Path:
     from flawline.report.pages import Analyses, Pages
     from flawline.report.site import Site
-    from resources.site_folder import SiteFolder
+    from resources.storage.site_folder import SiteFolder
 
     path, cache = report_path(project, is_public), _cache(project, is_public)
     with project.lock("warehouse"):

@@ -9,9 +9,9 @@ from assets.evaluations import current_splits
 from flawline.errors import RefusedInput, suggest
 from flawline.review.correcting import Correction
 from flawline.review.sheet import Entry, pool_of, read_sheet, sample, sheet_bytes
-from resources.corrections import Corrections
-from resources.files import write_atomically
 from resources.project import Project
+from resources.storage.corrections import Corrections
+from resources.storage.files import write_atomically
 from schemas.names import MAX_NAME_LENGTH, Partition
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from resources.costs import COLLECTION, TOTAL_COST
-from resources.warehouse import records
+from resources.storage.costs import COLLECTION, TOTAL_COST
+from resources.storage.warehouse import records
 from schemas.names import CollectionKey
 
 _REPRICED = f"""

@@ -15,7 +15,7 @@ from flawline.errors import DamagedData
 from flawline.records import Json, Score
 from resources.calls import Caller
 from resources.progress import Log
-from resources.table_store import CheckResult, Update
+from resources.storage.tables import CheckResult, Update
 from schemas.checks.catalogue import rules_for
 from schemas.checks.validation import check_content
 from schemas.names import Partition

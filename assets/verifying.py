@@ -16,8 +16,8 @@ from assets.stages import STAGES
 from assets.warehouse import all_partitions, gather, present_stamp
 from flawline.errors import DamagedData
 from resources.project import Project
-from resources.table_store import TableFile, TableStore, Update, content_digest
-from resources.warehouse import attach, build_warehouse, read_stamp, reading
+from resources.storage.tables import TableFile, TableStore, Update, content_digest
+from resources.storage.warehouse import attach, build_warehouse, read_stamp, reading
 from schemas.names import CollectionKey
 from schemas.tables import TABLES
 

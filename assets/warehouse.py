@@ -10,13 +10,13 @@ from assets.planning import changed_settings, judging_settings
 from flawline.digests import canonical_json, digest
 from flawline.records import Json
 from flawline.registry import benchmarks
-from resources.costs import present_prices
 from resources.models.meaning import meaning_of
 from resources.models.secrets import public_settings
-from resources.outdated import note_change
 from resources.project import Project
-from resources.table_store import Entry, TableStore
-from resources.warehouse import Contents, Stamp, build_warehouse, read_stamp
+from resources.storage.costs import present_prices
+from resources.storage.outdated import note_change
+from resources.storage.tables import Entry, TableStore
+from resources.storage.warehouse import Contents, Stamp, build_warehouse, read_stamp
 from schemas.names import CollectionKey, Partition
 from schemas.stored.manifests import Header
 from schemas.tables import CHECKS, COLLECTIONS

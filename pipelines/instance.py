@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from resources.files import write_atomically
 from resources.project import Project
+from resources.storage.files import write_atomically
 
 _SETTINGS = {
     "telemetry": {"enabled": False},

@@ -3,8 +3,8 @@
 import dagster as dg
 
 from flawline.records import Json
-from resources.liveness import dead_runs, forget_run
 from resources.project import Project
+from resources.storage.liveness import dead_runs, forget_run
 from schemas.options.run import RunOptions
 
 UNDER_WAY = [

@@ -12,13 +12,13 @@ from flawline.digests import digest
 from flawline.records import Completion, Item, Json, Message
 from flawline.registry import find_benchmark
 from flawline.sandbox import Sandbox
-from resources.ledger import Ledger, Shard, shard_name
 from resources.models.budget import Budget, output_cap
 from resources.models.catalog import Model, find_model, is_model, source_name
 from resources.models.client import Client, open_client
 from resources.models.meaning import meaning_of
 from resources.models.secrets import public_params
 from resources.project import Project
+from resources.storage.ledger import Ledger, Shard, shard_name
 from schemas.stored.manifests import StepRef
 
 Role = Literal["answer", "judge", "freeze", "audit"]

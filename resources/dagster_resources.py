@@ -8,10 +8,10 @@ from typing import Self
 import dagster as dg
 from pydantic import PrivateAttr
 
-from resources.liveness import alive
 from resources.progress import Log
 from resources.project import Project, load_environment
-from resources.table_store import Update
+from resources.storage.liveness import alive
+from resources.storage.tables import Update
 from schemas.names import Partition
 from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from flawline.benchmark import Benchmark, Panel, Variant
 from flawline.errors import RefusedInput, suggest
-from resources.files import path_of
-from resources.manifests import Manifests
 from resources.moved_project import follow_move
-from resources.splits import Splits
-from resources.table_store import TableStore
+from resources.storage.files import path_of
+from resources.storage.manifests import Manifests
+from resources.storage.splits import Splits
+from resources.storage.tables import TableStore
 from schemas.settings.config import Config
 from schemas.settings.config_file import CONFIG_NAME, read_config
 from schemas.settings.variants import variants_of

@@ -3,8 +3,8 @@
 import os
 
 from flawline.digests import digest
-from resources.files import path_of, write_atomically
 from resources.project import Project
+from resources.storage.files import path_of, write_atomically
 
 _TIMEOUT_S = 20
 

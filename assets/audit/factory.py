@@ -17,7 +17,7 @@ from flawline.errors import RefusedInput
 from resources.calls import Caller
 from resources.dagster_resources import ProjectResource
 from resources.project import Project
-from resources.table_store import content_digest
+from resources.storage.tables import content_digest
 from schemas.names import Partition
 from schemas.options.audit import AuditOptions
 from schemas.options.run import RunOptions

@@ -8,7 +8,7 @@ from flawline.digests import digest
 from flawline.errors import RefusedInput, suggest
 from resources.audit.store import SuiteStore, suites_of
 from resources.project import Project
-from resources.table_store import Entry, TableStore
+from resources.storage.tables import Entry, TableStore
 from schemas.names import Partition
 from schemas.tables import AUDIT_TABLES
 

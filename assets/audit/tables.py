@@ -11,7 +11,7 @@ from flawline.checks import Finding as CheckFinding
 from flawline.digests import canonical_json
 from flawline.errors import DamagedData
 from flawline.records import Json
-from resources.table_store import CheckResult, Update
+from resources.storage.tables import CheckResult, Update
 from schemas.checks.validation import check_content
 
 

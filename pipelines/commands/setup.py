@@ -10,8 +10,8 @@ from flawline.registry import benchmarks
 from pipelines.instance import dagster_home, workspace_text
 from pipelines.launcher import Launcher
 from pipelines.terminal import say
-from resources.files import write_atomically
 from resources.project import Project
+from resources.storage.files import write_atomically
 from schemas.settings.config_file import CONFIG_NAME
 
 

@@ -10,7 +10,7 @@ from assets.warehouse import is_warehouse_current, refresh_warehouse
 from flawline.errors import RefusedInput
 from pipelines.terminal import print_table, say
 from resources.project import Project
-from resources.warehouse import reading
+from resources.storage.warehouse import reading
 
 MAX_PRINTED_ROWS = 1000
 

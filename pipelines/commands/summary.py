@@ -9,9 +9,9 @@ from flawline.records import Json, Score
 from flawline.registry import find_benchmark
 from flawline.report.wording import dollars, percent, score_counts, score_interval, score_value
 from pipelines.terminal import print_table, say
-from resources.costs import TOTAL_COST
 from resources.project import Project
-from resources.warehouse import reading, records
+from resources.storage.costs import TOTAL_COST
+from resources.storage.warehouse import reading, records
 from schemas.names import BASELINE_PREFIX, CollectionKey
 
 _KEY = ", ".join(CollectionKey._fields)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from flawline.digests import digest
 from flawline.sandbox import SandboxFault
-from resources.files import aside
 from resources.project import Project
+from resources.storage.files import aside
 
 _INSTALLING_S = 1800
 

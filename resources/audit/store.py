@@ -12,8 +12,8 @@ from flawline.audit.records import Decision, Probing
 from flawline.audit.tasks import Task
 from flawline.digests import digest
 from flawline.errors import DamagedData, RefusedInput, suggest
-from resources.files import path_of, write_atomically
 from resources.project import Project
+from resources.storage.files import path_of, write_atomically
 from schemas.stored.audit import StoredDecision, StoredProbing, SuiteManifest
 from schemas.stored.manifests import FORMAT, check_format, now
 

@@ -11,9 +11,9 @@ from typing import IO
 
 from flawline.errors import RefusedInput
 from flawline.records import Json, Message
-from resources.files import path_part
-from resources.liveness import try_lock
-from resources.shared_state import shared_state
+from resources.storage.files import path_part
+from resources.storage.liveness import try_lock
+from resources.storage.shared_state import shared_state
 from schemas.settings.config import Price
 
 BYTES_PER_TOKEN = 4

@@ -12,7 +12,6 @@ from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.records import Completion, Json, Message
 from resources.event_loop import is_winding_down
-from resources.files import path_of
 from resources.models.backend import Backend, CallFailed
 from resources.models.budget import BYTES_PER_TOKEN, Budget, most_input_tokens, output_cap, worst_case_usd
 from resources.models.catalog import Model
@@ -22,6 +21,7 @@ from resources.models.local_backend import LocalBackend
 from resources.models.secrets import known_secrets, scrub, secrets_in
 from resources.models.shared_limit import SharedLimit
 from resources.project import Project
+from resources.storage.files import path_of
 
 MAX_ATTEMPTS = 5
 FIRST_BACKOFF_S = 0.5

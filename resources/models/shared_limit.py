@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import IO
 
-from resources.liveness import try_lock
-from resources.shared_state import shared_state
+from resources.storage.liveness import try_lock
+from resources.storage.shared_state import shared_state
 from schemas.settings.config import LimitSettings
 
 _POLL_S = 0.05

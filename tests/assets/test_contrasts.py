@@ -8,7 +8,7 @@ from assets.evaluations import current_splits
 from flawline.contrasts.timing import were_interleaved
 from flawline.errors import RefusedInput
 from flawline.report.content import Table
-from resources.declarations import read_declarations, record_declarations
+from resources.storage.declarations import read_declarations, record_declarations
 from tests.support.arithmetic import REJECTED, careful, careless, freeze_problems, number_in, solved
 from tests.support.loopback import Loopback
 from tests.support.projects import Workdir

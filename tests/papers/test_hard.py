@@ -11,7 +11,7 @@ from flawline.papers.asking._patterns import _near_formulae, _odd_lines, _stray_
 from flawline.papers.latex.outline import Outline, Span
 from flawline.papers.matching import LEAST_MATCHING_WORDS, THRESHOLD, score_of, strict_match, strict_words
 from flawline.papers.planting.by_model import _TELL, _balance
-from resources.splits import dataset_hash
+from resources.storage.splits import dataset_hash
 from tests.papers.support import case_of, reply
 
 PAPERS = {name: load_paper(name) for name in paper_names()}

@@ -12,7 +12,8 @@ import pytest
 
 from assets.freshness import STAGE_NAMES, PartitionState
 from pipelines.launcher import Launcher
-from resources import files, ledger, table_store
+from resources.storage import files, ledger
+from resources.storage import tables as table_store
 from schemas.names import Partition
 from tests.support.arithmetic import careless, freeze_problems, number_in
 from tests.support.loopback import DROP, Http, error

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from flawline.errors import DamagedData, RefusedInput
-from resources.ledger import Shard
+from resources.storage.ledger import Shard
 from tests.support.arithmetic import careful, freeze_problems, problems_csv, solved
 from tests.support.loopback import Loopback
 

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import polars as pl
 import pytest
 
-from resources import table_store
-from resources.files import path_of
-from resources.table_store import TableStore, Update
+from resources.storage import tables as table_store
+from resources.storage.files import path_of
+from resources.storage.tables import TableStore, Update
 from schemas.names import Partition
 from tests.support.arithmetic import freeze_problems
 

@@ -17,7 +17,7 @@ from flawline.report.content import Call, Evaluation, LogbookEntry, SplitReport
 from flawline.report.pages import Analyses, Pages
 from flawline.report.site import Site
 from flawline.report.tally import tally_of
-from resources.site_folder import SiteFolder
+from resources.storage.site_folder import SiteFolder
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "slips"
 _spec = importlib.util.spec_from_file_location("slips_for_reports", EXAMPLE / "flawline_slips.py")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from resources.liveness import try_lock
+from resources.storage.liveness import try_lock
 
 _PREFIX = ".spare-"
 

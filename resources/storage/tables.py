@@ -15,7 +15,7 @@ from flawline.checks import Finding, Severity
 from flawline.digests import digest, digest_bytes
 from flawline.errors import DamagedData
 from flawline.records import Json
-from resources.files import aside, move_into_place, path_of, write_atomically
+from resources.storage.files import aside, move_into_place, path_of, write_atomically
 from schemas.names import CollectionKey, Partition
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from flawline.digests import canonical_json, digest, digest_bytes
 from flawline.errors import DamagedData
 from flawline.records import Json
 from flawline.review.correcting import Correction
-from resources.files import path_of, write_atomically
+from resources.storage.files import path_of, write_atomically
 from schemas.names import Partition
 from schemas.stored.manifests import FORMAT, check_format, now
 

@@ -11,7 +11,7 @@ from flawline.digests import digest
 from flawline.records import Json
 from flawline.report.addresses import FOLDERS, TEXTS
 from flawline.report.listing import Write
-from resources.table_store import GRACE_PERIOD_S
+from resources.storage.tables import GRACE_PERIOD_S
 
 
 class SiteFolder:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from flawline.digests import digest, digest_bytes
 from flawline.errors import DamagedData
-from resources.files import path_of, write_atomically
 from resources.models.meaning import meaning_of
+from resources.storage.files import path_of, write_atomically
 from schemas.names import CollectionKey, Partition
 from schemas.stored.manifests import Header, ItemRecord, Manifest, ManifestKind, check_format
 

@@ -17,9 +17,9 @@ from typing import NamedTuple
 from flawline.digests import canonical_json, digest_bytes
 from flawline.errors import DamagedData
 from flawline.records import Json
-from resources.files import path_part, sync
 from resources.models.meaning import meaning_of
-from resources.spare_room import SpareRoom
+from resources.storage.files import path_part, sync
+from resources.storage.spare_room import SpareRoom
 from schemas.stored.manifests import FORMAT, check_format, now
 
 _ID_LENGTH = 32

@@ -10,9 +10,9 @@ from typing import Any
 import duckdb
 
 from flawline.records import Json
-from resources.costs import add_costs
-from resources.files import aside, move_into_place
-from resources.table_store import DUCKDB_CONFIG, connect, literal_path
+from resources.storage.costs import add_costs
+from resources.storage.files import aside, move_into_place
+from resources.storage.tables import DUCKDB_CONFIG, connect, literal_path
 from schemas.tables import CALLS, FRESHNESS, SCORES, TABLES, Column, Table
 
 _SCORE_KEY = {name: SCORES.columns[name] for name in ("benchmark", "split", "model", "variant", "round", "metric")}

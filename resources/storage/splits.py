@@ -12,7 +12,7 @@ from flawline.digests import canonical_json, digest_bytes
 from flawline.errors import DamagedData, RefusedInput, suggest
 from flawline.records import Dataset, Item
 from flawline.registry import benchmarks
-from resources.files import path_of, write_atomically
+from resources.storage.files import path_of, write_atomically
 from schemas.stored.manifests import SplitManifest, check_format, now
 
 _OTHER_VERSION = (

@@ -4,8 +4,8 @@ import json
 
 from flawline.errors import DamagedData, RefusedInput, suggest
 from flawline.registry import find_benchmark
-from resources.files import write_atomically
 from resources.project import Project
+from resources.storage.files import write_atomically
 from schemas.settings.config_file import CONFIG_NAME
 from schemas.settings.contrasts import Declaration, Declarations
 from schemas.stored.manifests import check_format, now

@@ -4,8 +4,8 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from resources.files import path_of, write_atomically
 from resources.project import Project
+from resources.storage.files import path_of, write_atomically
 from schemas.stored.manifests import FORMAT, Header
 
 FILE_NAME = "outdated.json"

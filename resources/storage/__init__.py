@@ -1,0 +1,1 @@
+"""The data folder: the ledger, manifests, splits, tables and the warehouse."""
