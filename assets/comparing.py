@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assets.evaluations import current_splits
+from assets.publishing.evaluations import current_splits
 from flawline.comparison.choosing import Match, Selection, find_matches, read_selection
 from flawline.comparison.comparing import Comparison, compare
 from flawline.errors import RefusedInput

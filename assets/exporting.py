@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from assets.freshness import STAGE_NAMES, PartitionState
-from assets.warehouse import all_partitions
+from assets.evaluation.state import STAGE_NAMES, PartitionState
+from assets.publishing.contents import all_partitions
 from flawline import __version__
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import find_benchmark

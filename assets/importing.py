@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from assets.planning import new_header
+from assets.evaluation.planner import new_header
 from flawline.digests import digest
 from flawline.errors import RefusedInput, name_some
 from flawline.records import UNSCORED_STATUSES, ImportedCollection, Item

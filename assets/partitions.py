@@ -6,8 +6,8 @@ from functools import cache
 import dagster as dg
 
 from assets.audit.state import AUDIT, all_suites
-from assets.planning import baselines_of
-from assets.warehouse import all_partitions
+from assets.evaluation.planner import baselines_of
+from assets.publishing.contents import all_partitions
 from flawline.registry import benchmarks
 from resources.models.catalog import models_to_evaluate
 from resources.project import Project

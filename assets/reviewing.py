@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from assets.evaluations import current_splits
+from assets.publishing.evaluations import current_splits
 from flawline.errors import RefusedInput, suggest
 from flawline.review.correcting import Correction
 from flawline.review.sheet import Entry, pool_of, read_sheet, sample, sheet_bytes

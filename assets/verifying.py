@@ -6,14 +6,14 @@ from pathlib import Path
 
 import duckdb
 
-from assets import items
 from assets.audit import tables as audit_tables
 from assets.audit.state import TABLE_OF, SuiteState, all_suites
-from assets.collection import Collection
-from assets.freshness import PartitionState
-from assets.stage import build_table
-from assets.stages import STAGES
-from assets.warehouse import all_partitions, gather, present_stamp
+from assets.evaluation import items
+from assets.evaluation.collection import Collection
+from assets.evaluation.stages import STAGES
+from assets.evaluation.state import PartitionState
+from assets.publishing.contents import all_partitions, gather, present_stamp
+from assets.tables.builder import build_table
 from flawline.errors import DamagedData
 from resources.project import Project
 from resources.storage.tables import TableFile, TableStore, Update, content_digest

@@ -15,13 +15,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from assets import items
-from assets.freshness import PartitionState
+from assets.evaluation import items
+from assets.evaluation.stages import STAGES
+from assets.evaluation.state import PartitionState
 from assets.importing import store_import
-from assets.report import write_report
-from assets.stage import build_outdated
-from assets.stages import STAGES
-from assets.warehouse import refresh_warehouse
+from assets.publishing.contents import refresh_warehouse
+from assets.publishing.site import write_report
+from assets.tables.builder import build_outdated
 from flawline.records import Completion, ImportedCollection
 from resources.project import Project
 from schemas.names import Partition

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from measuring import FREEZE, RUN, doubling_provider, measure, new_project
 
-from assets.drift import assess_night
-from assets.report import write_report
-from assets.warehouse import refresh_warehouse
+from assets.nightly.assessment import assess_night
+from assets.publishing.contents import refresh_warehouse
+from assets.publishing.site import write_report
 from pipelines.launcher import Launcher
 from resources.project import Project
 from schemas.names import Partition

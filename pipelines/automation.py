@@ -5,7 +5,7 @@ from typing import Any
 
 import dagster as dg
 
-from assets.drift_asset import drift
+from assets.nightly.drift import drift
 from flawline.errors import RefusedInput
 from flawline.registry import benchmarks
 from pipelines.nightly import WATCH, night_watch_sensor, nightly_schedule

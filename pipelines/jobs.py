@@ -6,7 +6,7 @@ import dagster as dg
 
 from assets.audit.factory import AUDIT_KEYS
 from assets.audit.state import AUDIT
-from assets.freshness import STAGE_NAMES
+from assets.evaluation.state import STAGE_NAMES
 from flawline.registry import benchmarks
 from schemas.names import Partition
 

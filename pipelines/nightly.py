@@ -5,8 +5,8 @@ from typing import Any
 
 import dagster as dg
 
-from assets.freshness import PartitionState
-from assets.nightly import night_collections, night_work
+from assets.evaluation.state import PartitionState
+from assets.nightly.plan import night_collections, night_work
 from assets.partitions import partition_key, register
 from flawline.digests import digest
 from flawline.errors import RefusedInput

@@ -6,10 +6,10 @@ from typing import Any
 
 import dagster as dg
 
+from assets.evaluation.planner import baselines_of
 from assets.partitions import known_partitions, partition_key, register
-from assets.planning import baselines_of
-from assets.report import is_report_current, last_published
-from assets.warehouse import is_warehouse_current, present_stamp
+from assets.publishing.contents import is_warehouse_current, present_stamp
+from assets.publishing.site import is_report_current, last_published
 from flawline.digests import digest
 from flawline.errors import RefusedInput
 from flawline.registry import benchmarks

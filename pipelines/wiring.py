@@ -5,7 +5,7 @@ import warnings
 import dagster as dg
 
 from assets.audit.factory import AUDIT_KEYS, AuditOptionsResource, audit_assets
-from assets.factory import benchmark_assets, publishing_assets
+from assets.tables.table_asset import benchmark_assets, publishing_assets
 from flawline.registry import benchmarks
 from pipelines.automation import automation
 from pipelines.jobs import all_jobs

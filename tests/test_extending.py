@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from assets.freshness import code_version
+from assets.evaluation.state import code_version
 from flawline.registry import benchmarks
 from tests.support.reports import EXAMPLE
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import dagster as dg
 
-from assets.audit.freezing import freeze
-from assets.audit.probing import Prober
+from assets.audit.prober import Prober
+from assets.audit.sources import freeze
 from assets.audit.state import AUDIT, TABLE_OF, SuiteState
 from assets.audit.tables import build, checks_of
 from assets.budgets import budget_of
-from assets.freshness import code_version
+from assets.evaluation.state import code_version
 from assets.partitions import splits_of
-from assets.presentation import column_schema
+from assets.tables.presentation import column_schema
 from flawline.errors import RefusedInput
 from resources.calls import Caller
 from resources.dagster_resources import ProjectResource

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from assets.freshness import code_version
+from assets.evaluation.state import code_version
 from flawline.audit.verdicts import Ruling, rule_on_suite
 from flawline.digests import digest
 from flawline.errors import RefusedInput, suggest

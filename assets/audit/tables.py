@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from assets.audit.rules import rules_of
 from assets.audit.state import TABLE_OF, SuiteState
-from assets.stage import INPUTS, SHAPE, Check
+from assets.tables.builder import INPUTS, SHAPE, Check
 from flawline.audit.tasks import printable
 from flawline.audit.verdicts import Finding, Ruling, suite_wide
 from flawline.checks import Finding as CheckFinding

@@ -4,11 +4,11 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from assets.audit.freezing import read_source, split_of
-from assets.audit.probing import Prober
-from assets.audit.reporting import state_of
+from assets.audit.prober import Prober
+from assets.audit.sources import read_source, split_of
 from assets.audit.state import SuiteState
-from assets.freshness import PartitionState
+from assets.evaluation.state import PartitionState
+from assets.publishing.audits import state_of
 from flawline.audit.items.floors import floor_table
 from flawline.audit.reading.suites import suite_name
 from flawline.audit.verdicts import suite_wide

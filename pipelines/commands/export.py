@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from assets.evaluation.state import PartitionState
 from assets.exporting import chosen_partitions, export
-from assets.freshness import PartitionState
 from flawline.errors import RefusedInput
 from flawline.report.wording import counted
 from pipelines.commands.publish import publish

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import typer
 
-from assets.audit.freezing import is_as_frozen
+from assets.audit.sources import is_as_frozen
 from assets.audit.state import SuiteState
-from assets.freshness import code_version
+from assets.evaluation.state import code_version
 from flawline.audit.bench import CannotAudit
 from flawline.audit.records import Decision, Run
 from flawline.audit.tasks import printable

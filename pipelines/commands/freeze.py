@@ -2,7 +2,7 @@
 
 import uuid
 
-from assets.freshness import PartitionState
+from assets.evaluation.state import PartitionState
 from flawline.registry import find_benchmark
 from pipelines.launcher import Launcher
 from pipelines.terminal import plain, say

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from assets.freshness import PartitionState
+from assets.evaluation.planner import baselines_of
+from assets.evaluation.state import PartitionState
 from assets.importing import check_import, store_import
-from assets.planning import baselines_of
 from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, name_some
 from flawline.records import Import, ImportedCollection, Item

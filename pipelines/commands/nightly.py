@@ -2,10 +2,10 @@
 
 from datetime import UTC, date, datetime
 
-from assets.drift import assess_night
-from assets.freshness import PartitionState
-from assets.nightly import night_work, nightly_settings
-from assets.planning import baselines_of
+from assets.evaluation.planner import baselines_of
+from assets.evaluation.state import PartitionState
+from assets.nightly.assessment import assess_night
+from assets.nightly.plan import night_work, nightly_settings
 from flawline.errors import RefusedInput
 from flawline.registry import find_benchmark
 from pipelines.commands.run import evaluate

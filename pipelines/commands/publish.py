@@ -2,9 +2,9 @@
 
 import webbrowser
 
-from assets.freshness import PartitionState
-from assets.report import is_report_current, write_report
-from assets.warehouse import all_partitions, is_warehouse_current
+from assets.evaluation.state import PartitionState
+from assets.publishing.contents import all_partitions, is_warehouse_current
+from assets.publishing.site import is_report_current, write_report
 from pipelines.launcher import Launcher
 from pipelines.terminal import say
 from resources.project import Project

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from assets.evaluations import read_splits
+from assets.publishing.evaluations import read_splits
 from assets.reviewing import store_sheet, write_sheet
 from flawline.report.wording import counted
 from flawline.review.agreement import agreement_of, reviews_of

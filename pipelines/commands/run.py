@@ -3,9 +3,9 @@
 import uuid
 from collections.abc import Sequence
 
-from assets.freshness import PartitionState
-from assets.planning import baselines_of, check_partition, selected_collections
-from assets.readiness import check_ready, estimate, has_work
+from assets.evaluation.planner import baselines_of, check_partition, selected_collections
+from assets.evaluation.readiness import check_ready, estimate, has_work
+from assets.evaluation.state import PartitionState
 from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks, find_benchmark

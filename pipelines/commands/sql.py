@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import duckdb
 
-from assets.warehouse import is_warehouse_current, refresh_warehouse
+from assets.publishing.contents import is_warehouse_current, refresh_warehouse
 from flawline.errors import RefusedInput
 from pipelines.terminal import print_table, say
 from resources.project import Project

@@ -22,8 +22,8 @@ needs_sandbox = pytest.mark.skipif(not landlock_version(), reason="Landlock is n
 
 
 def results(workdir, model, table="results"):
-    from assets.collection import Collection
-    from assets.freshness import PartitionState
+    from assets.evaluation.collection import Collection
+    from assets.evaluation.state import PartitionState
     from schemas.names import Partition
 
     partition = Partition("analysis", "one", model)

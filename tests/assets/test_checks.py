@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from assets.freshness import PartitionState
-from assets.stage import build_outdated
-from assets.stages import STAGES
+from assets.evaluation.stages import STAGES
+from assets.evaluation.state import PartitionState
+from assets.tables.builder import build_outdated
 from flawline.checks import Finding, KeyCheck
 from flawline.records import Dataset
 from flawline.registry import find_benchmark

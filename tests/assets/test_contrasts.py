@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from assets.contrasts import contrast_sections
-from assets.evaluations import current_splits
+from assets.publishing.contrasts import contrast_sections
+from assets.publishing.evaluations import current_splits
 from flawline.contrasts.timing import were_interleaved
 from flawline.errors import RefusedInput
 from flawline.report.content import Table

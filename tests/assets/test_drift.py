@@ -4,8 +4,8 @@ import random
 import dagster as dg
 import pytest
 
-from assets.drift import assess_night
-from assets.nightly import night_work
+from assets.nightly.assessment import assess_night
+from assets.nightly.plan import night_work
 from flawline.drift import find_drift
 from flawline.errors import RefusedInput
 from pipelines.wiring import definitions_of

@@ -4,7 +4,7 @@ import duckdb
 import polars as pl
 import pytest
 
-from assets import freshness
+from assets.evaluation import state as freshness
 from flawline.records import Grade
 from flawline.registry import find_benchmark
 from tests.support.arithmetic import careful, freeze_problems

@@ -5,9 +5,9 @@ import shlex
 
 import pytest
 
-from assets.audit.reporting import read_audits
 from assets.audit.state import SuiteState
 from assets.audit.tables import build
+from assets.publishing.audits import read_audits
 from flawline.audit.records import Decision
 from tests.audit.test_items import write_problems
 from tests.support.auditing import ON_BUBBLEWRAP, audit, function_task, needs_bubblewrap, write_tasks

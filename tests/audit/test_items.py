@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from assets.audit.reporting import read_audits
+from assets.publishing.audits import read_audits
 from flawline.audit.items.tasks import item_of, item_tasks
 from flawline.audit.verdicts import suite_wide
 from flawline.errors import RefusedInput

@@ -10,7 +10,7 @@ from collections import Counter
 
 import pytest
 
-from assets.freshness import STAGE_NAMES, PartitionState
+from assets.evaluation.state import STAGE_NAMES, PartitionState
 from pipelines.launcher import Launcher
 from resources.storage import files, ledger
 from resources.storage import tables as table_store

@@ -6,7 +6,7 @@ import pytest
 from markupsafe import escape
 from playwright.sync_api import expect
 
-from assets.evaluations import read_splits
+from assets.publishing.evaluations import read_splits
 from flawline.registry import benchmarks
 from tests.support.arithmetic import freeze_problems, number_in, solved
 from tests.support.browser import open_page

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from assets.deferred import DeferredSequence
+from assets.publishing.deferred import DeferredSequence
 from flawline.checks import Finding
 from flawline.report import site as site_module
 from flawline.report.content import AuditedTask, AuditReport, Paragraph, Section, Table, Verbatim

@@ -6,7 +6,7 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from assets.freshness import PartitionState
+from assets.evaluation.state import PartitionState
 from assets.reviewing import store_sheet
 from flawline.errors import RefusedInput
 from flawline.records import Judgement

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from assets.audit.freezing import freeze
-from assets.audit.probing import Prober
+from assets.audit.prober import Prober
+from assets.audit.sources import freeze
 from assets.audit.state import SuiteState
 from resources.calls import Caller
 from schemas.options.audit import AuditOptions

@@ -13,10 +13,10 @@ from unittest import mock
 
 import pytest
 
-from assets import items
-from assets.freshness import PartitionState
-from assets.stage import build_outdated
-from assets.stages import STAGES
+from assets.evaluation import items
+from assets.evaluation.stages import STAGES
+from assets.evaluation.state import PartitionState
+from assets.tables.builder import build_outdated
 from pipelines.cli import main
 from resources.calls import Caller
 from resources.models.budget import Budget

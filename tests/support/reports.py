@@ -7,8 +7,8 @@ from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
-from assets.report import write_report
-from assets.warehouse import refresh_warehouse
+from assets.publishing.contents import refresh_warehouse
+from assets.publishing.site import write_report
 from flawline.digests import digest
 from flawline.records import NOT_SCORED, Case, Grade, Reply
 from flawline.report.addresses import run_name

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from assets.evaluations import current_splits
+from assets.publishing.evaluations import current_splits
 from flawline.contrasts import Scored
 from flawline.contrasts.exploring import panel_blocks
 from flawline.report.content import Contrast, Figure, Table

@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assets.freshness import PartitionState
-from assets.judgements import is_judging_due
-from assets.planning import Plan, asked_models, judges_of, missing_entries, panel_for, plan_asking, selected_collections
-from assets.replies import ask_plans
+from assets.evaluation.judgements import is_judging_due
+from assets.evaluation.planner import (
+    Plan,
+    asked_models,
+    judges_of,
+    missing_entries,
+    panel_for,
+    plan_asking,
+    selected_collections,
+)
+from assets.evaluation.replies import ask_plans
+from assets.evaluation.state import PartitionState
 from flawline.errors import DamagedData, RefusedInput
 from flawline.records import Json
 from flawline.registry import find_benchmark

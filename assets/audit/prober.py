@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 
 from assets.audit.state import AUDIT
-from assets.freshness import code_version
+from assets.evaluation.state import code_version
 from flawline.audit.bench import Runner
 from flawline.audit.probing import probe, probes_version
 from flawline.audit.records import Probing

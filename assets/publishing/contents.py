@@ -5,8 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from assets.audit.state import TABLE_OF, all_suites
-from assets.freshness import STAGE_NAMES, PartitionState, code_version
-from assets.planning import changed_settings, judging_settings
+from assets.evaluation.planner import changed_settings, judging_settings
+from assets.evaluation.state import STAGE_NAMES, PartitionState, code_version
 from flawline.digests import canonical_json, digest
 from flawline.records import Json
 from flawline.registry import benchmarks

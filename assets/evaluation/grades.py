@@ -1,7 +1,7 @@
 """grades: the deterministic verdict on each reply."""
 
-from assets.collection import Collection
-from assets.stage import Stage
+from assets.evaluation.collection import Collection
+from assets.tables.builder import Stage
 from flawline._faults import GRADER_FAULT, guarded
 from flawline._storable import storable
 from flawline.benchmark import Benchmark

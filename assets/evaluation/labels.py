@@ -1,7 +1,7 @@
 """labels: why each failure failed."""
 
-from assets.collection import Collection
-from assets.stage import Stage
+from assets.evaluation.collection import Collection
+from assets.tables.builder import Stage
 from flawline._faults import GRADER_FAULT, guarded, has_fault
 from flawline.benchmark import Benchmark
 from flawline.records import NO_ANSWER, NOT_SCORED, Case, Json, Label

@@ -6,17 +6,17 @@ from typing import Any
 
 import dagster as dg
 
-from assets import items
 from assets.budgets import budget_of
-from assets.freshness import PartitionState, code_version, stages_before
+from assets.evaluation import items
+from assets.evaluation.planner import selected_collections
+from assets.evaluation.readiness import check_ready, estimate
+from assets.evaluation.stages import STAGES
+from assets.evaluation.state import PartitionState, code_version, stages_before
 from assets.partitions import models_by_split, splits_of
-from assets.planning import selected_collections
-from assets.presentation import Presentation, column_schema
-from assets.readiness import check_ready, estimate
-from assets.report import write_report
-from assets.stage import Check, Stage, build_outdated, checks_of
-from assets.stages import STAGES
-from assets.warehouse import refresh_warehouse
+from assets.publishing.contents import refresh_warehouse
+from assets.publishing.site import write_report
+from assets.tables.builder import Check, Stage, build_outdated, checks_of
+from assets.tables.presentation import Presentation, column_schema
 from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput
 from flawline.registry import benchmarks

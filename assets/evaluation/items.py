@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from assets.collection import Collection
-from assets.freshness import PartitionState
-from assets.preparing import prepare
-from assets.stage import Check, Stage, build_table, checks_of
+from assets.evaluation.collection import Collection
+from assets.evaluation.item_sources import prepare
+from assets.evaluation.state import PartitionState
+from assets.tables.builder import Check, Stage, build_table, checks_of
 from flawline.benchmark import BUILTIN_SPLITS, Benchmark
 from flawline.checks import Finding
 from flawline.digests import canonical_json, digest

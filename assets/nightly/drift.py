@@ -6,8 +6,8 @@ from typing import Any
 
 import dagster as dg
 
-from assets.drift import assess_night, latest_night
-from assets.factory import refusals_shown
+from assets.nightly.assessment import assess_night, latest_night
+from assets.tables.table_asset import refusals_shown
 from flawline.errors import RefusedInput
 from flawline.registry import benchmarks
 from resources.dagster_resources import ProjectResource, RunOptionsResource

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import dagster as dg
 
-from assets.freshness import PartitionState
-from assets.stage import Check, total
+from assets.evaluation.state import PartitionState
+from assets.tables.builder import Check, total
 from flawline.checks import Finding
 from flawline.digests import digest
 from flawline.records import Json

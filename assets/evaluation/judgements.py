@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from assets.collection import Collection
-from assets.freshness import PartitionState, stages_before
-from assets.planning import is_settled, judges_of, judging_header, panel_for, selected_collections
-from assets.stage import Stage, total
+from assets.evaluation.collection import Collection
+from assets.evaluation.planner import is_settled, judges_of, judging_header, panel_for, selected_collections
+from assets.evaluation.state import PartitionState, stages_before
+from assets.tables.builder import Stage, total
 from flawline._faults import NOT_FAULTS, described, guarded
 from flawline.benchmark import Benchmark
 from flawline.digests import canonical_json, digest

@@ -1,5 +1,5 @@
 """The stages of a model on a split, in order."""
 
-from assets import grades, judgements, labels, replies, results, scores
+from assets.evaluation import grades, judgements, labels, replies, results, scores
 
 STAGES = tuple(module.STAGE for module in (replies, grades, judgements, results, labels, scores))

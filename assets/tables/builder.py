@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from assets.collection import Collection
-from assets.freshness import PartitionState, stages_before
+from assets.evaluation.collection import Collection
+from assets.evaluation.state import PartitionState, stages_before
 from flawline._faults import NOT_FAULTS, described
 from flawline._storable import storable
 from flawline.benchmark import Benchmark

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from assets.collection import Collection
-from assets.planning import judges_of
-from assets.stage import Stage, scores_of
+from assets.evaluation.collection import Collection
+from assets.evaluation.planner import judges_of
+from assets.tables.builder import Stage, scores_of
 from flawline.records import Json
 from flawline.report.wording import describe_score
 from schemas.names import BASELINE_PREFIX

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from assets.collection import Collection
-from assets.freshness import PartitionState
-from assets.nightly import night_collections, nightly_settings
+from assets.evaluation.collection import Collection
+from assets.evaluation.state import PartitionState
+from assets.nightly.plan import night_collections, nightly_settings
 from flawline.benchmark import Metric
 from flawline.drift import Drift, Trials, find_drift
 from flawline.errors import RefusedInput, name_some

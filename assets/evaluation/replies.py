@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from assets.collection import Collection
-from assets.planning import Plan, missing_entries, plan_asking
-from assets.stage import Stage, total
+from assets.evaluation.collection import Collection
+from assets.evaluation.planner import Plan, missing_entries, plan_asking
+from assets.tables.builder import Stage, total
 from flawline._faults import NOT_FAULTS, described
 from flawline._storable import storable
 from flawline.contrasts.timing import TIME_LIMIT

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import cache, cached_property, lru_cache, partial
 
-from assets.collection import Collection
-from assets.deferred import DeferredMapping, DeferredSequence
-from assets.freshness import STAGE_NAMES, PartitionState
-from assets.run_costs import RunCosts, read_run_costs
-from assets.warehouse import is_warehouse_current, refresh_warehouse
+from assets.evaluation.collection import Collection
+from assets.evaluation.state import STAGE_NAMES, PartitionState
+from assets.publishing.contents import is_warehouse_current, refresh_warehouse
+from assets.publishing.deferred import DeferredMapping, DeferredSequence
+from assets.publishing.run_costs import RunCosts, read_run_costs
 from flawline.benchmark import Panel
 from flawline.checks import Finding
 from flawline.digests import digest

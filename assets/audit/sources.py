@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from assets.items import ensure_items
+from assets.evaluation.items import ensure_items
 from flawline.audit.items.tasks import item_tasks
 from flawline.audit.reading.suites import read_suite
 from flawline.audit.tasks import Task

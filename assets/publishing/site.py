@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from assets.audit.reporting import read_audits
-from assets.contrasts import contrast_sections, contrasts_digest
-from assets.drift import drift_sections
-from assets.evaluations import read_splits
-from assets.freshness import code_version
+from assets.evaluation.state import code_version
+from assets.nightly.assessment import drift_sections
+from assets.publishing.audits import read_audits
+from assets.publishing.contrasts import contrast_sections, contrasts_digest
+from assets.publishing.evaluations import read_splits
 from flawline.digests import digest
 from flawline.report.content import SplitReport
 from flawline.report.standing import night_of

@@ -1,7 +1,7 @@
 """results: the final outcome of each reply."""
 
-from assets.collection import Collection
-from assets.stage import Stage
+from assets.evaluation.collection import Collection
+from assets.tables.builder import Stage
 from flawline.records import NOT_SCORED, Case, Json
 from schemas.tables import RESULTS
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from assets.freshness import STAGE_NAMES, PartitionState
+from assets.evaluation.state import STAGE_NAMES, PartitionState
 from flawline.benchmark import Panel
 from flawline.errors import DamagedData
 from flawline.records import Case, Grade, Item, Json, Judgement, Label, Reply

@@ -1,0 +1,1 @@
+"""What a night asks, and the asset that checks it for drift."""

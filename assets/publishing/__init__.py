@@ -1,0 +1,1 @@
+"""The warehouse and the report, and what they are made from."""
