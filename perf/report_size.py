@@ -18,11 +18,11 @@ from pathlib import Path
 from assets.evaluation import items
 from assets.evaluation.stages import STAGES
 from assets.evaluation.state import PartitionState
-from assets.importing import store_import
 from assets.publishing.contents import refresh_warehouse
 from assets.publishing.site import write_report
 from assets.tables.builder import build_outdated
 from flawline.records import Completion, ImportedCollection
+from pipelines.operations.imported_replies import store_import
 from resources.project import Project
 from schemas.names import Partition
 from schemas.options.freeze import FreezeOptions

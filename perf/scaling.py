@@ -16,7 +16,7 @@ from measuring import FREEZE, RUN, doubling_provider, measure, new_project
 from assets.nightly.assessment import assess_night
 from assets.publishing.contents import refresh_warehouse
 from assets.publishing.site import write_report
-from pipelines.launcher import Launcher
+from pipelines.instance.launcher import Launcher
 from resources.project import Project
 from schemas.names import Partition
 from schemas.options.run import RunOptions

@@ -8,7 +8,7 @@ import dagster as dg
 from assets.nightly.drift import drift
 from flawline.errors import RefusedInput
 from flawline.registry import benchmarks
-from pipelines.nightly import WATCH, night_watch_sensor, nightly_schedule
+from pipelines.schedules import WATCH, night_watch_sensor, nightly_schedule
 from pipelines.sensors import upkeep_sensor
 from resources.project import Project
 

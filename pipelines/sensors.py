@@ -13,8 +13,8 @@ from assets.publishing.site import is_report_current, last_published
 from flawline.digests import digest
 from flawline.errors import RefusedInput
 from flawline.registry import benchmarks
+from pipelines.instance.runs import UNDER_WAY, fail_dead_runs, with_options
 from pipelines.jobs import PUBLISH, job_name
-from pipelines.runs import UNDER_WAY, fail_dead_runs, with_options
 from resources.dagster_resources import ProjectResource
 from resources.models.catalog import is_model
 from resources.project import Project

@@ -8,7 +8,7 @@ from importlib import import_module
 from flawline.errors import RefusedInput
 from pipelines import full_disk
 from pipelines.cli.app import app
-from pipelines.terminal import say
+from pipelines.cli.terminal import say
 
 REFUSED, INTERRUPTED = 2, 130
 

@@ -28,7 +28,7 @@ def audit(
 
     Exit status: 0 complete; 1 a model or the sandbox failed, or a check found an error; 2 refused input.
     """
-    from pipelines.commands.audit import audit_suites
+    from pipelines.operations.audit import audit_suites
     from schemas.options.audit import AuditOptions
 
     options = AuditOptions(model=model, round=round, timeout_s=timeout, install=install, budget_usd=budget_usd)
@@ -38,7 +38,7 @@ def audit(
 @app.command()
 def findings(suite: Suite, task: TaskId) -> None:
     """Show an audited task's verdict, findings and flags, with their evidence."""
-    from pipelines.commands.findings import show_findings
+    from pipelines.operations.findings import show_findings
 
     show_findings(suite, task)
 
@@ -53,7 +53,7 @@ def confirm(
     finding: Annotated[list[str] | None, Option(metavar="ID", help="Default: all material ones.")] = None,
 ) -> None:
     """Show a task's proved flaws, then confirm or reject them. On a terminal, it asks first."""
-    from pipelines.commands.findings import decide
+    from pipelines.operations.findings import decide
 
     raise typer.Exit(decide(suite, task, by, not reject, reason, finding or []))
 
@@ -66,6 +66,6 @@ def replay(
     timeout: Annotated[float, Option(metavar="SECONDS", help="The most that a solution or a grader is given.")] = 300,
 ) -> None:
     """Run a finding's saved runs again. The exit status is 1 if one ends differently."""
-    from pipelines.commands.findings import replay_runs
+    from pipelines.operations.findings import replay_runs
 
     raise typer.Exit(replay_runs(suite, task, run, timeout))

@@ -28,7 +28,7 @@ def run(
 
     Exit status: 0 complete; 1 some items are not scored, or a check found an error; 2 refused input.
     """
-    from pipelines.commands.run import run_evaluations
+    from pipelines.operations.run import run_evaluations
     from schemas.options.run import RunOptions
 
     options = RunOptions(

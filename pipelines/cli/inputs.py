@@ -29,7 +29,7 @@ def freeze(
     budget_usd: Annotated[float | None, _papers("X", "The most that planting may cost.")] = None,
 ) -> None:
     """Check a split's items, and fix them under its name for good."""
-    from pipelines.commands.freeze import freeze_split
+    from pipelines.operations.freeze import freeze_split
     from schemas.options.freeze import FreezeOptions
 
     options = FreezeOptions(
@@ -56,6 +56,6 @@ def import_(
     offline: Annotated[bool, Option("--offline", help="Do not call the judges.")] = False,
 ) -> None:
     """Grade replies that were collected elsewhere."""
-    from pipelines.commands.importing import import_replies
+    from pipelines.operations.import_replies import import_replies
 
     raise typer.Exit(import_replies(benchmark, path, split, model, offline))

@@ -17,7 +17,7 @@ def nightly(
 
     Exit status: 0 complete and steady; 1 partial, or drifted; 2 refused input.
     """
-    from pipelines.commands.nightly import run_night
+    from pipelines.operations.nightly import run_night
 
     raise typer.Exit(run_night(date and date.date()))
 
@@ -25,6 +25,6 @@ def nightly(
 @app.command()
 def worker(concurrency: Annotated[int, Option(metavar="N", min=1, help="Runs at a time.")] = 1) -> None:
     """Start a Celery worker for the instance's run launcher."""
-    from pipelines.commands.worker import start_worker
+    from pipelines.operations.worker import start_worker
 
     start_worker(concurrency)

@@ -14,7 +14,7 @@ def report(
     public: Annotated[bool, Option("--public", help="Also write one without item text, keys or replies.")] = False,
 ) -> None:
     """Rebuild outdated tables and the report. No model is called."""
-    from pipelines.commands.publish import make_report
+    from pipelines.operations.report import make_report
 
     raise typer.Exit(make_report(open_, public))
 
@@ -25,7 +25,7 @@ def sql(
     as_json: Annotated[bool, Option("--json", help="Print one array of objects, and nothing else.")] = False,
 ) -> None:
     """Query the tables, read-only, in DuckDB's SQL."""
-    from pipelines.commands.sql import run_query
+    from pipelines.operations.sql import run_query
 
     run_query(query, as_json)
 

@@ -13,7 +13,7 @@ def ui(
     host: Annotated[str, Option(metavar="ADDRESS")] = "127.0.0.1",
 ) -> None:
     """Start the Dagster UI, with its daemon."""
-    from pipelines.commands.setup import start_ui
+    from pipelines.operations.setup import start_ui
 
     start_ui(host, port)
 
@@ -21,6 +21,6 @@ def ui(
 @app.command()
 def init() -> None:
     """Write a flawline.toml to fill in, and a workspace.yaml for Dagster."""
-    from pipelines.commands.setup import initialise
+    from pipelines.operations.setup import initialise
 
     initialise()

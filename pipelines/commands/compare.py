@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from assets.comparing import compare_named
 from flawline.comparison._clusters import Clustered
 from flawline.comparison.choosing import Match, Selection
 from flawline.comparison.comparing import Comparison, Difference
@@ -13,7 +12,8 @@ from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
 from flawline.records import Json
 from flawline.report.wording import counted, p_equals, points
 from flawline.stats import Paired
-from pipelines.terminal import plain, print_table, say
+from pipelines.cli.terminal import plain, print_table, say
+from pipelines.operations.compare import compare_named
 from resources.project import Project
 
 MOST_PRINTED_CHANGES = 30

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from assets.evaluation.state import PartitionState
-from assets.exporting import chosen_partitions, export
 from flawline.errors import RefusedInput
 from flawline.report.wording import counted
-from pipelines.commands.publish import publish
-from pipelines.launcher import Launcher
-from pipelines.terminal import plain
+from pipelines.cli.terminal import plain
+from pipelines.instance.launcher import Launcher
+from pipelines.operations.export import chosen_partitions, export
+from pipelines.operations.report import publish
 from resources.project import Project
 
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from assets.publishing.evaluations import read_splits
-from assets.reviewing import store_sheet, write_sheet
 from flawline.report.wording import counted
 from flawline.review.agreement import agreement_of, reviews_of
-from pipelines.commands.publish import publish
-from pipelines.launcher import Launcher
-from pipelines.terminal import plain
+from pipelines.cli.terminal import plain
+from pipelines.instance.launcher import Launcher
+from pipelines.operations.report import publish
+from pipelines.operations.review import store_sheet, write_sheet
 from resources.project import Project
 
 

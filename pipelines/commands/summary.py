@@ -8,7 +8,7 @@ from flawline._faults import GRADER_FAULT
 from flawline.records import Json, Score
 from flawline.registry import find_benchmark
 from flawline.report.wording import dollars, percent, score_counts, score_interval, score_value
-from pipelines.terminal import print_table, say
+from pipelines.cli.terminal import print_table, say
 from resources.project import Project
 from resources.storage.costs import TOTAL_COST
 from resources.storage.warehouse import reading, records

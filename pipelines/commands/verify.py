@@ -1,8 +1,8 @@
 """`flawline verify`."""
 
-from assets.verifying import verify
 from flawline.errors import DamagedData, RefusedInput
-from pipelines.terminal import plain
+from pipelines.cli.terminal import plain
+from pipelines.operations.verify import verify
 from resources.project import Project
 
 

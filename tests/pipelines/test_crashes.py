@@ -11,7 +11,7 @@ from collections import Counter
 import pytest
 
 from assets.evaluation.state import STAGE_NAMES, PartitionState
-from pipelines.launcher import Launcher
+from pipelines.instance.launcher import Launcher
 from resources.storage import files, ledger
 from resources.storage import tables as table_store
 from schemas.names import Partition

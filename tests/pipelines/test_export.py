@@ -1,7 +1,7 @@
 import sys
 import zipfile
 
-from assets.reviewing import store_sheet, write_sheet
+from pipelines.operations.review import store_sheet, write_sheet
 from tests.support.arithmetic import careless, freeze_problems
 from tests.support.projects import Workdir
 

@@ -6,7 +6,7 @@ import dagster as dg
 import pytest
 
 from assets.partitions import partition_key, register
-from pipelines.launcher import Launcher
+from pipelines.instance.launcher import Launcher
 from pipelines.wiring import definitions_of
 from schemas.names import Partition
 from tests.resources.test_money import DOLLAR_A_CALL, costing

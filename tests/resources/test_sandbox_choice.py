@@ -69,7 +69,7 @@ def test_a_run_from_dagster_buys_nothing_either(workdir, provider, install, no_l
 
 
 def test_other_benchmarks_go_on_without_it(workdir, provider, install, no_landlock, monkeypatch):
-    from pipelines.commands import run
+    from pipelines.operations import run
 
     evaluated = []
     monkeypatch.setattr(run, "evaluate", lambda project, launcher, work: evaluated.extend(work) or 0)

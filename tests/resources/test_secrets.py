@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assets.exporting import chosen_partitions, export
+from pipelines.operations.export import chosen_partitions, export
 from resources.models.meaning import meaning_of
 from resources.models.secrets import known_secrets, public_params, scrub
 from tests.support.arithmetic import careful, freeze_problems, number_in

@@ -7,12 +7,12 @@ import openpyxl
 import pytest
 
 from assets.evaluation.state import PartitionState
-from assets.reviewing import store_sheet
 from flawline.errors import RefusedInput
 from flawline.records import Judgement
 from flawline.review.agreement import agreement_of, reviews_of
 from flawline.review.correcting import Correction, corrected
 from flawline.review.sheet import pool_of, read_sheet, sample, sheet_bytes
+from pipelines.operations.review import store_sheet
 from schemas.names import Partition
 from tests.support.arithmetic import careless, freeze_problems
 from tests.support.reports import SLIPS, run_of, split_of

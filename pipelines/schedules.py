@@ -10,7 +10,7 @@ from assets.nightly.plan import night_collections, night_work
 from assets.partitions import partition_key, register
 from flawline.digests import digest
 from flawline.errors import RefusedInput
-from pipelines.runs import UNDER_WAY, with_options
+from pipelines.instance.runs import UNDER_WAY, with_options
 from resources.dagster_resources import ProjectResource
 from resources.project import Project
 from schemas.options.run import RunOptions

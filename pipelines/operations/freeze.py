@@ -4,8 +4,8 @@ import uuid
 
 from assets.evaluation.state import PartitionState
 from flawline.registry import find_benchmark
-from pipelines.launcher import Launcher
-from pipelines.terminal import plain, say
+from pipelines.cli.terminal import plain, say
+from pipelines.instance.launcher import Launcher
 from resources.project import Project
 from schemas.names import Partition, check_name
 from schemas.options.freeze import PARTS, FreezeOptions

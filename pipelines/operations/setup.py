@@ -7,9 +7,9 @@ from importlib.resources import files
 
 from flawline.errors import RefusedInput
 from flawline.registry import benchmarks
-from pipelines.instance import dagster_home, workspace_text
-from pipelines.launcher import Launcher
-from pipelines.terminal import say
+from pipelines.cli.terminal import say
+from pipelines.instance.home import dagster_home, workspace_text
+from pipelines.instance.launcher import Launcher
 from resources.project import Project
 from resources.storage.files import write_atomically
 from schemas.settings.config_file import CONFIG_NAME

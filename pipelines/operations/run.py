@@ -10,10 +10,10 @@ from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks, find_benchmark
 from flawline.sandbox import NoSandbox
-from pipelines.commands.publish import publish
+from pipelines.cli.terminal import say
 from pipelines.commands.summary import summarise
-from pipelines.launcher import Launcher
-from pipelines.terminal import say
+from pipelines.instance.launcher import Launcher
+from pipelines.operations.report import publish
 from resources.models.catalog import LOCAL, is_model, models_to_evaluate
 from resources.project import Project
 from resources.sandbox import open_sandbox

@@ -5,9 +5,9 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from flawline.errors import RefusedInput
+from pipelines.cli.terminal import say
 from pipelines.full_disk import tells_of_full_disk
-from pipelines.instance import dagster_home
-from pipelines.terminal import say
+from pipelines.instance.home import dagster_home
 from resources.project import Project
 from schemas.names import Partition
 from schemas.options.audit import AuditOptions
@@ -48,7 +48,7 @@ class Launcher:
     def instance(self) -> "dg.DagsterInstance":
         if self._instance is None:
             from pipelines.event_log import open_instance
-            from pipelines.runs import fail_dead_runs
+            from pipelines.instance.runs import fail_dead_runs
 
             # Two processes that both create the instance's databases trip over each other.
             with self._project.lock("instance"):

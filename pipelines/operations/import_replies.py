@@ -6,14 +6,14 @@ from pathlib import Path
 
 from assets.evaluation.planner import baselines_of
 from assets.evaluation.state import PartitionState
-from assets.importing import check_import, store_import
 from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, name_some
 from flawline.records import Import, ImportedCollection, Item
 from flawline.registry import find_benchmark
-from pipelines.commands.run import Work, evaluate
-from pipelines.launcher import Launcher
-from pipelines.terminal import say
+from pipelines.cli.terminal import say
+from pipelines.instance.launcher import Launcher
+from pipelines.operations.imported_replies import check_import, store_import
+from pipelines.operations.run import Work, evaluate
 from resources.project import Project
 from schemas.names import IMPORT_PREFIX, Partition, check_name
 from schemas.options.freeze import FreezeOptions

@@ -15,9 +15,9 @@ from flawline.audit.verdicts import suite_wide
 from flawline.audit.write_up import VERDICT_TITLES, standing
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks
-from pipelines.commands.publish import publish
-from pipelines.launcher import Launcher
-from pipelines.terminal import plain, print_table, say
+from pipelines.cli.terminal import plain, print_table, say
+from pipelines.instance.launcher import Launcher
+from pipelines.operations.report import publish
 from resources.models.catalog import find_model
 from resources.project import Project
 from schemas.names import check_name

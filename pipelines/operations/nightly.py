@@ -8,8 +8,8 @@ from assets.nightly.assessment import assess_night
 from assets.nightly.plan import night_work, nightly_settings
 from flawline.errors import RefusedInput
 from flawline.registry import find_benchmark
-from pipelines.commands.run import evaluate
-from pipelines.launcher import Launcher
+from pipelines.instance.launcher import Launcher
+from pipelines.operations.run import evaluate
 from resources.project import Project
 from schemas.names import Partition
 from schemas.options.freeze import FreezeOptions
@@ -37,6 +37,6 @@ def run_night(day: date | None) -> int:
 
 
 def _check(launcher: Launcher, round: str) -> None:
-    from pipelines.nightly import WATCH
+    from pipelines.schedules import WATCH
 
     launcher.run_job(WATCH, None, {"options": {"round": round}})

@@ -5,8 +5,8 @@ import webbrowser
 from assets.evaluation.state import PartitionState
 from assets.publishing.contents import all_partitions, is_warehouse_current
 from assets.publishing.site import is_report_current, write_report
-from pipelines.launcher import Launcher
-from pipelines.terminal import say
+from pipelines.cli.terminal import say
+from pipelines.instance.launcher import Launcher
 from resources.project import Project
 from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions

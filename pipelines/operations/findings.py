@@ -17,9 +17,9 @@ from flawline.audit.write_up import VERDICT_TITLES, describe_run, write_up
 from flawline.errors import RefusedInput, suggest
 from flawline.report.content import Block, Paragraph, Verbatim
 from flawline.sandbox import SandboxFault
-from pipelines.commands.publish import publish
-from pipelines.launcher import Launcher
-from pipelines.terminal import plain, say
+from pipelines.cli.terminal import plain, say
+from pipelines.instance.launcher import Launcher
+from pipelines.operations.report import publish
 from resources.audit.runners import Runners
 from resources.event_loop import wait_for
 from resources.project import Project

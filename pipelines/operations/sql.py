@@ -8,7 +8,7 @@ import duckdb
 
 from assets.publishing.contents import is_warehouse_current, refresh_warehouse
 from flawline.errors import RefusedInput
-from pipelines.terminal import print_table, say
+from pipelines.cli.terminal import print_table, say
 from resources.project import Project
 from resources.storage.warehouse import reading
 

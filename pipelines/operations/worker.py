@@ -9,7 +9,7 @@ import yaml
 
 from flawline.errors import RefusedInput
 from flawline.reading.text import read_text
-from pipelines.instance import dagster_home, workspace_text
+from pipelines.instance.home import dagster_home, workspace_text
 from resources.project import Project
 
 
