@@ -11,11 +11,19 @@ _SIGNS = re.compile(r"No space left on device|database or disk is full|Disk quot
 
 
 def is_full_disk(error: BaseException | None) -> bool:
-    while error is not None:
-        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or tells_of_full_disk(str(error)):
-            return True
+    return any(
+        getattr(each, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or tells_of_full_disk(str(each))
+        for each in causes_of(error)
+    )
+
+
+def causes_of(error: BaseException | None) -> list[BaseException]:
+    """The error and all that led to it. One that is raised again from its own effect makes the chain a ring."""
+    causes: list[BaseException] = []
+    while error is not None and error not in causes:
+        causes.append(error)
         error = error.__cause__ or error.__context__
-    return False
+    return causes
 
 
 def tells_of_full_disk(message: str) -> bool:

@@ -157,3 +157,11 @@ def test_a_provider_that_fails_three_calls_in_ten(workdir, provider, undisturbed
         workdir.evaluate(*PARTITION)
     assert len(provider.requests) > ITEMS
     assert (list(good.values()), digests(workdir)) == ([1] * ITEMS, undisturbed)
+
+
+def test_another_fault_of_the_disk_is_not_taken_for_a_full_one(workdir, undisturbed, monkeypatch):
+    def refuse(*arguments):
+        raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(ledger.Shard, "flush", refuse)
+    assert "Input/output error. What was stored is kept" in workdir.command(*RUN, status=1).err
