@@ -1,4 +1,5 @@
-"""One module a stage, and the factory that turns them into Dagster assets.
+"""The Dagster assets, and the plain functions behind them.
 
-Only `factory`, `partitions` and `presentation` import Dagster, so that an unchanged partition is found without it.
+A file that is named after an asset imports Dagster. Those that plan and read do not, so that a command with nothing
+to do ends before that import.
 """

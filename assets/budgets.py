@@ -1,5 +1,7 @@
 """Which budget a run spends from."""
 
+import uuid
+from schemas.options.freeze import FreezeOptions
 import dagster as dg
 
 from resources.models.budget import Budget
@@ -20,6 +22,12 @@ def budget_of(context: dg.AssetExecutionContext, project: Project, options: RunO
         night = Budget(path_of(folder, options.round), options.night_budget_usd)
         night.start_from_shares()
     return Budget(path_of(folder, name), options.budget_usd, within=night)
+
+
+def freeze_budget(project: Project, options: FreezeOptions) -> Budget | None:
+    if options.budget_usd is None:
+        return None
+    return Budget(path_of(project.data / "budgets", options.budget_name or uuid.uuid4().hex), options.budget_usd)
 
 
 def _backfill_of(run: dg.DagsterRun, instance: dg.DagsterInstance) -> str | None:

@@ -1,13 +1,14 @@
 """Each benchmark's two dynamic dimensions: its splits, and its models."""
 
+from assets.evaluation.state import all_partitions
 from collections.abc import Iterable
 from functools import cache
 
 import dagster as dg
 
-from assets.audit.state import AUDIT, all_suites
+from assets.audit.state import all_suites
+from assets.tables.code_versions import AUDIT
 from assets.evaluation.planner import baselines_of
-from assets.publishing.contents import all_partitions
 from flawline.registry import benchmarks
 from resources.models.catalog import models_to_evaluate
 from resources.project import Project
@@ -26,10 +27,21 @@ def models_by_split(benchmark: str) -> dg.MultiPartitionsDefinition:
 
 
 def partition_key(partition: Partition) -> str:
-    return (
-        dg.MultiPartitionKey({"model": partition.model, "split": partition.split})
-        if partition.model
-        else partition.split
+    if not partition.model:
+        return partition.split
+    return dg.MultiPartitionKey({"model": partition.model, "split": partition.split})
+
+
+def as_evaluation(result: dg.AssetCheckResult, asset: dg.AssetKey, partition: Partition) -> dg.AssetCheckEvaluation:
+    """For a check that is reported from outside its asset's own step."""
+    return dg.AssetCheckEvaluation(
+        asset_key=asset,
+        check_name=str(result.check_name),
+        passed=result.passed,
+        metadata=result.metadata,
+        severity=result.severity,
+        description=result.description,
+        partition=partition_key(partition),
     )
 
 

@@ -28,7 +28,8 @@ from flawline.records import (
     Score,
     Step,
 )
-from flawline.report.content import Block, Evaluation, Section
+from flawline.report._blocks import Block, Section
+from flawline.report._evaluation import Evaluation
 from flawline.sandbox import Sandbox
 
 BUILTIN_SPLITS = ("smoke", "tune", "eval")

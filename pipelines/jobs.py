@@ -4,30 +4,47 @@ from typing import Any
 
 import dagster as dg
 
-from assets.audit.factory import AUDIT_KEYS
-from assets.audit.state import AUDIT
+from assets.audit.suite_asset import AUDIT_KEYS
 from assets.evaluation.state import STAGE_NAMES
+from assets.settings import settings_key
+from assets.tables.code_versions import AUDIT
 from flawline.registry import benchmarks
 from schemas.names import Partition
 
 PUBLISH = "publish"
+CHECK_NIGHT = "check_night"
+
+_EVALUATE = """Ask, grade, judge, label and score one model.
+
+Options go in the Launchpad. For example:
+
+```yaml
+resources:
+  options:
+    config:
+      variants: [{variant}]
+      limit: 10
+      budget_usd: 5
+      dry_run: true
+```
+"""
 
 
 def job_name(partition: Partition) -> str:
+    if partition.benchmark == AUDIT:
+        return AUDIT
     return f"{'evaluate' if partition.model else 'freeze'}_{partition.benchmark}"
 
 
-def all_jobs() -> list[Any]:
-    jobs = [dg.define_asset_job(PUBLISH, ["warehouse", "report"], description="Build the warehouse and the report.")]
-    jobs.append(dg.define_asset_job(AUDIT, AUDIT_KEYS, description="Freeze, probe and rule on one suite's tasks."))
-    for name in benchmarks():
-        stages = [dg.AssetKey([name, stage]) for stage in STAGE_NAMES]
-        jobs += [
-            dg.define_asset_job(
-                f"freeze_{name}", [dg.AssetKey([name, "items"])], description="Freeze and check a split."
-            ),
-            dg.define_asset_job(
-                f"evaluate_{name}", stages, description="Ask, grade, judge, label and score one model."
-            ),
-        ]
-    return jobs
+def all_jobs() -> dict[str, Any]:
+    jobs = [
+        dg.define_asset_job(PUBLISH, ["warehouse", "report"], description="Build the warehouse and the report."),
+        dg.define_asset_job(CHECK_NIGHT, ["drift"], description="Check a night for gaps and drift."),
+        dg.define_asset_job(AUDIT, AUDIT_KEYS, description="Freeze, probe and rule on one suite's tasks."),
+    ]
+    for name, benchmark in benchmarks().items():
+        items, stages = dg.AssetKey([name, "items"]), [dg.AssetKey([name, stage]) for stage in STAGE_NAMES]
+        description = _EVALUATE.format(variant=benchmark.variants[0].name)
+        jobs.append(dg.define_asset_job(f"freeze_{name}", [items], description="Freeze and check a split."))
+        jobs.append(dg.define_asset_job(f"evaluate_{name}", [settings_key(name), *stages], description=description))
+    return {job.name: job for job in jobs}

@@ -1,5 +1,27 @@
-"""Keeps the UI in step with the project. It never calls a model."""
+"""The sensors, which keep the UI in step with the project. None calls a model."""
 
+from schemas.names import Partition
+from datetime import UTC, datetime, timedelta
+from typing import Any
+import dagster as dg
+from assets.evaluation.state import PartitionState
+from assets.nightly.plan import night_collections, night_work
+from assets.partitions import partition_key, register
+from flawline.digests import digest
+from flawline.errors import RefusedInput
+from pipelines.instance.runs import UNDER_WAY, with_options
+from resources.dagster_resources import ProjectResource
+from resources.project import Project
+from schemas.options.run import RunOptions
+from schemas.settings.nightly import NightlySettings
+
+import json
+from assets.evaluation.collection_settings import changes_in, settings_version
+from assets.evaluation.planner import missing_baselines
+from assets.evaluation.state import all_partitions
+from assets.partitions import as_evaluation
+from assets.settings import settings_key, up_to_date_result
+from pipelines.schedules import ROUND_TAG
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -21,6 +43,9 @@ from resources.project import Project
 from schemas.options.run import RunOptions
 
 _PUBLISH_EVERY_S = 600
+GRACE = timedelta(minutes=15)
+"""How long after its time a night that has not started counts as missed."""
+_LOOK_BACK = timedelta(days=14)
 
 
 def upkeep_sensor(jobs: Sequence[Any]) -> dg.SensorDefinition:
@@ -40,23 +65,14 @@ def upkeep_sensor(jobs: Sequence[Any]) -> dg.SensorDefinition:
 
 
 def _missing_baselines(project: Project) -> Iterator[dg.RunRequest]:
-    asked = {key: header.items for key in project.manifests.collections() if (header := project.manifests.header(key))}
-    wanted: dict[Any, int] = {}
-    for key, items in asked.items():
-        benchmark = benchmarks().get(key.benchmark)
-        if benchmark and is_model(key.model) and key.variant in project.variants(benchmark):
-            for baseline in baselines_of(benchmark):
-                floor = key._replace(model=baseline)
-                wanted[floor] = max(wanted.get(floor, 0), items)
-    for key, items in wanted.items():
-        if asked.get(key, 0) < items:
-            options = RunOptions(variants=[key.variant], round=key.round, limit=items)
-            yield dg.RunRequest(
-                run_key=digest([key, items]),
-                job_name=job_name(key.partition),
-                partition_key=partition_key(key.partition),
-                run_config=with_options(options),
-            )
+    for partition, options in missing_baselines(project):
+        floor = partition.collection(options.variants[0], str(options.round))
+        yield dg.RunRequest(
+            run_key=digest([floor, options.limit]),
+            job_name=job_name(partition),
+            partition_key=partition_key(partition),
+            run_config=with_options(options),
+        )
 
 
 def _publishing(project: Project, instance: dg.DagsterInstance) -> Iterator[dg.RunRequest]:
@@ -70,3 +86,71 @@ def _publishing(project: Project, instance: dg.DagsterInstance) -> Iterator[dg.R
     if not instance.get_runs_count(busy):
         # With the last report's time in the key, a state that comes back after an undo is published again.
         yield dg.RunRequest(run_key=digest([vars(present_stamp(project)), published_at]), job_name=PUBLISH)
+
+
+@dg.sensor(minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING)
+def settings_watch(context: dg.SensorEvaluationContext, project: ProjectResource) -> dg.SensorResult | dg.SkipReason:
+    """Marks a partition as out of date, with the cause, once its prompt, its model's settings or its judges change."""
+    opened, seen = project.open(), json.loads(context.cursor or "{}")
+    events: list[Any] = []
+    try:
+        # A partition that is being run reports on itself.
+        idle = [each for each in all_partitions(opened) if each.model and not opened.is_locked(*each)]
+        stamp = digest([present_stamp(opened).state, idle])
+        for partition in idle if stamp != seen.get("stamp") else ():
+            version, changes = settings_version(opened, partition), changes_in(opened, partition)
+            state = digest([version, changes])[:12]
+            if seen.get(str(partition)) != state:
+                seen[str(partition)] = state
+                events += _settings_events(partition, version, changes)
+    except RefusedInput as error:
+        return dg.SkipReason(str(error))
+    return dg.SensorResult(asset_events=events, cursor=json.dumps(seen | {"stamp": stamp}))
+
+
+def _settings_events(partition: Partition, version: str, changes: Sequence[str]) -> list[Any]:
+    observed = dg.AssetObservation(
+        settings_key(partition.benchmark), partition=partition_key(partition), tags={"dagster/data_version": version}
+    )
+    scores = dg.AssetKey([partition.benchmark, "scores"])
+    return [observed, as_evaluation(up_to_date_result(changes), scores, partition)]
+
+
+def night_watch_sensor(job: Any) -> dg.SensorDefinition:
+    @dg.sensor(job=job, minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
+    def night_watch(
+        context: dg.SensorEvaluationContext, project: ProjectResource
+    ) -> list[dg.RunRequest] | dg.SkipReason:
+        """Checks each night for gaps and drift. To turn nights on, add [nightly] to flawline.toml, and reload."""
+        opened, now = project.open(), datetime.now(UTC)
+        try:
+            if (settings := opened.config.nightly) is None:
+                context.update_cursor("")
+                return dg.SkipReason("flawline.toml has no [nightly] table.")
+            # The cursor is when [nightly] was first seen: no night before that was missed.
+            since = datetime.fromisoformat(context.cursor) if context.cursor else now
+            context.update_cursor(since.isoformat())
+            starts = settings.starts_between(max(since, now - _LOOK_BACK), now)
+            requests = [_night_check(opened, context.instance, settings.round_at(start), now - start) for start in starts]
+        except RefusedInput as error:
+            # The check then fails with this message, where a skipped tick would go unseen.
+            return [dg.RunRequest(digest([str(error), str(now.date())]), with_options(RunOptions(round="unreadable")))]
+        return [request for request in requests if request] or dg.SkipReason("No night is waiting to be checked.")
+
+    return night_watch
+
+
+def _night_check(project: Project, instance: dg.DagsterInstance, round: str, age: timedelta) -> dg.RunRequest | None:
+    keys, runs = night_collections(project, round), instance.get_runs(dg.RunsFilter(tags={ROUND_TAG: round}))
+    partitions = {key.partition for key in keys}
+    is_starting = age < GRACE and len(runs) < len(partitions)
+    # A run that is still going a day later has been missed, as far as the user is concerned.
+    is_running = age < timedelta(days=1) and (
+        any(run.status in UNDER_WAY for run in runs) or any(project.is_locked(*partition) for partition in partitions)
+    )
+    if is_starting or is_running:
+        return None
+    # What is stored, and not what is configured: a model added today was not missed last week.
+    states = [PartitionState(project, partition) for partition in sorted(partitions)]
+    stored = [found for state in states for key in keys if any(found := state.digests(key, ["results"]))]
+    return dg.RunRequest(digest([round, stored]), with_options(RunOptions(round=round)))

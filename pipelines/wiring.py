@@ -1,39 +1,44 @@
-"""Assets, jobs, sensors and resources, put together for one project."""
+"""Assets, jobs, schedules, sensors and resources, put together for one project."""
 
 import warnings
 
 import dagster as dg
 
-from assets.audit.factory import AUDIT_KEYS, AuditOptionsResource, audit_assets
-from assets.tables.table_asset import benchmark_assets, publishing_assets
+from assets.audit.stages import AUDIT_ASSETS
+from assets.evaluation.stages import benchmark_assets
+from assets.nightly.drift import drift_asset
+from assets.publishing.report import report_asset
+from assets.publishing.warehouse import warehouse_asset
 from flawline.registry import benchmarks
-from pipelines.automation import automation
-from pipelines.jobs import all_jobs
-from resources.dagster_resources import FreezeOptionsResource, ProjectResource, RunOptionsResource, TableIOManager
+from pipelines.jobs import CHECK_NIGHT, all_jobs
+from pipelines.schedules import nightly_schedules
+from pipelines.sensors import night_watch_sensor, settings_watch, upkeep_sensor
+from resources.dagster_resources import (
+    AuditOptionsResource,
+    FreezeOptionsResource,
+    LedgerResource,
+    ModelsResource,
+    ProjectResource,
+    RunOptionsResource,
+    SandboxResource,
+    TableIOManager,
+)
 from resources.project import Project
-
-# Partitioned checks and some metadata are previews in the pinned release. Users can do nothing about that.
-warnings.filterwarnings("ignore", category=dg.PreviewWarning)
-warnings.filterwarnings("ignore", category=dg.BetaWarning)
-
-
-def _after_audits(spec: dg.AssetSpec) -> dg.AssetSpec:
-    return spec.merge_attributes(deps=AUDIT_KEYS[-1:]) if spec.key == dg.AssetKey("warehouse") else spec
 
 
 def definitions_of(project: Project) -> dg.Definitions:
-    folders = ProjectResource(folder=str(project.folder), data=str(project.data))
-    jobs = all_jobs()
-    publishing = dg.map_asset_specs(_after_audits, publishing_assets())
-    evaluation = dg.Definitions(
-        assets=[
-            *(asset for each in benchmarks().values() for asset in benchmark_assets(each)),
-            *audit_assets(),
-            *publishing,
-        ],
-        jobs=jobs,
+    folders, jobs = ProjectResource(folder=str(project.folder), data=str(project.data)), all_jobs()
+    evaluation = [asset for benchmark in benchmarks().values() for asset in benchmark_assets(benchmark)]
+    return dg.Definitions(
+        assets=[*evaluation, *AUDIT_ASSETS, drift_asset(), warehouse_asset(), report_asset(project)],
+        jobs=jobs.values(),
+        schedules=nightly_schedules(project, jobs),
+        sensors=[upkeep_sensor(list(jobs.values())), settings_watch, night_watch_sensor(jobs[CHECK_NIGHT])],
         resources={
             "project": folders,
+            "models": ModelsResource(),
+            "ledger": LedgerResource(),
+            "sandbox": SandboxResource(),
             "options": RunOptionsResource(),
             "freeze": FreezeOptionsResource(),
             "audit": AuditOptionsResource(),
@@ -42,4 +47,3 @@ def definitions_of(project: Project) -> dg.Definitions:
         # A process for each step would pay the heavy imports again and again, and could not hold a partition's lock.
         executor=dg.in_process_executor,
     )
-    return dg.Definitions.merge(evaluation, automation(project, jobs))

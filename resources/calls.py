@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from types import TracebackType
 from typing import Literal, NamedTuple, Self
 
@@ -11,17 +11,19 @@ from flawline.benchmark import Abilities
 from flawline.digests import digest
 from flawline.records import Completion, Item, Json, Message
 from flawline.registry import find_benchmark
+from flawline.report.wording import counted, dollars
+from resources.storage.costs import total
 from flawline.sandbox import Sandbox
 from resources.models.budget import Budget, output_cap
 from resources.models.catalog import Model, find_model, is_model, source_name
-from resources.models.client import Client, open_client
+from resources.models.client import Answered, Client, open_client
 from resources.models.meaning import meaning_of
 from resources.models.secrets import public_params
 from resources.project import Project
 from resources.storage.ledger import Ledger, Shard, shard_name
+from schemas.stored.ledger import Entry, Record, Role
 from schemas.stored.manifests import StepRef
 
-Role = Literal["answer", "judge", "freeze", "audit"]
 OFFLINE = "The ledger holds no reply, and the run is offline."
 _USUAL_OUTPUT_TOKENS, _MOST_OUTPUT_TOKENS = 16_000, 200_000
 _MOST_BYTES_PER_TOKEN = 8
@@ -39,20 +41,26 @@ class Wanted:
 
 class _Attempt(NamedTuple):
     shard: str
-    entry: Json
-
-
-def completion_of(entry: Json) -> Completion:
-    return Completion(**entry["completion"])
+    entry: Entry
 
 
 class Caller:
-    """All the calls of one stage of one run."""
+    """All the calls of one stage of one run. What it is not given, it takes from the project."""
 
-    def __init__(self, project: Project, *, is_offline: bool = False, budget: Budget | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        *,
+        is_offline: bool = False,
+        budget: Budget | None = None,
+        ledger: Ledger | None = None,
+        open_client: Callable[[Model, Project, Budget | None], Client] = open_client,
+        open_sandbox: Callable[[Project], Sandbox] | None = None,
+    ) -> None:
         self.project, self.is_offline, self._budget = project, is_offline, budget
-        self.ledger = Ledger(project.ledger_folder)
+        self.ledger = ledger or Ledger(project.ledger_folder)
         self.on_wanted: Callable[[Wanted], None] = lambda wanted: None
+        self._open_client, self._open_sandbox = open_client, open_sandbox
         self._clients: dict[str, Client] = {}
 
     def __enter__(self) -> Self:
@@ -64,11 +72,24 @@ class Caller:
     def client(self, name: str) -> Client:
         if name not in self._clients:
             model = find_model(self.project.config, name)
-            self._clients[name] = open_client(model, self.project, self._budget)
+            self._clients[name] = self._open_client(model, self.project, self._budget)
         return self._clients[name]
 
-    def stop_reasons(self) -> dict[str, str]:
-        return {name: client.stop_reason for name, client in self._clients.items() if client.stop_reason}
+    def sandbox(self) -> Sandbox:
+        from resources.sandbox import open_sandbox
+
+        return (self._open_sandbox or open_sandbox)(self.project)
+
+    def stops(self) -> list[str]:
+        """Why each model that was stopped was."""
+        clients = self._clients.items()
+        return [f"{name} was stopped. {client.stop_reason}" for name, client in clients if client.stop_reason]
+
+    def activity(self) -> str:
+        """For a line of progress."""
+        clients = list(self._clients.values())
+        waiting, spent = sum(client.in_flight for client in clients), total([client.spent_usd for client in clients])
+        return f"waiting for {counted(waiting, 'call')}, spent {dollars(spent)}"
 
 
 @dataclass
@@ -122,32 +143,42 @@ class LedgerSession:
         if found is None:
             if self.role == "answer" and find_benchmark(self.benchmark).needs_sandbox:
                 self.sandbox()  # Nothing is bought that cannot then be run.
-            shard = self._shard_name(sources[0])
-            entries = self.caller.ledger.shard(shard)
-            async with entries.claim(self._key(step, request | {"params": meaning_of({"params": request["params"]})})):
-                found = _reusable(self._attempts(step, request, sources), client.model)
-                if found is None:
-                    with entries.room_for(_entry_size(request)):
-                        answered = await client.complete(messages, sent_params)
-                        if answered.completion.status == "not_asked":
-                            self.is_final = False
-                            return answered.completion
-                        outcome = {
-                            "completion": asdict(answered.completion),
-                            "is_final": answered.is_final,
-                            "timeout_s": client.model.settings.timeout_s,
-                        }
-                        found = _Attempt(shard, await self._append(entries, step, request, outcome))
+            bought = await self._buy(client, step, request, lambda: client.complete(messages, sent_params))
+            if isinstance(bought, Completion):
+                self.is_final = False
+                return bought
+            found = bought
 
-        shard, entry = found
-        completion = completion_of(entry)
-        self._steps[place] = self._reference(step, client.model.name, shard, entry)
-        self.is_final &= entry["is_final"]
+        completion = found.entry.reply
+        self._steps[place] = self._reference(step, client.model.name, found.shard, found.entry)
+        self.is_final &= bool(found.entry.is_final)
         if completion.status == "timed_out":
-            self.timed_out_after_s = entry["timeout_s"]
+            self.timed_out_after_s = found.entry.timeout_s
         if place > self._last_call:
             self._last_call, self.last_text = place, completion.text
         return completion
+
+    async def _buy(
+        self, client: Client, step: str, request: Json, ask: Callable[[], Awaitable[Answered]]
+    ) -> _Attempt | Completion:
+        """Makes the call and stores it, unless another run just has. A call that was never sent is not stored."""
+        shard = self._shard_name(client.sources[0])
+        entries = self.caller.ledger.shard(shard)
+        in_any_spelling = request | {"params": meaning_of({"params": request["params"]})}
+        async with entries.claim(self._key(step, in_any_spelling)):
+            if found := _reusable(self._attempts(step, request, client.sources), client.model):
+                return found
+            with entries.room_for(_entry_size(request)):
+                answered = await ask()
+                if answered.completion.status == "not_asked":
+                    return answered.completion
+                record = replace(
+                    self._record(step, request),
+                    completion=answered.completion,
+                    is_final=answered.is_final,
+                    timeout_s=client.model.settings.timeout_s,
+                )
+                return _Attempt(shard, await self._append(entries, step, record))
 
     def abilities(self, model: str | None = None) -> Abilities:
         if not is_model(model or self.model):
@@ -161,27 +192,24 @@ class LedgerSession:
         if not entries.entries_for(key):
             async with entries.claim(key):
                 if not entries.entries_for(key):
-                    await self._append(entries, step, request, {"result": await produce()})
+                    await self._append(entries, step, replace(self._record(step, request), result=await produce()))
         entry = entries.entries_for(key)[0]
         self._steps[place] = self._reference(step, "", shard, entry)
-        result: Json = entry["result"]
-        return result
+        return entry.result or {}
 
     def sources(self) -> Sequence[str]:
         return [manifest.source for manifest in self.caller.project.splits.all(self.benchmark)]
 
     def sandbox(self) -> Sandbox:
-        from resources.sandbox import open_sandbox
-
-        return open_sandbox(self.caller.project)
+        return self.caller.sandbox()
 
     def _begin_step(self) -> int:
         self._steps.append(None)
         return len(self._steps) - 1
 
-    def _reference(self, step: str, model: str, shard: str, entry: Json) -> StepRef:
-        file = self.caller.ledger.shard(shard).file_of(entry["id"])
-        return StepRef(name=step, model=model, shard=shard, entry=entry["id"], file=file)
+    def _reference(self, step: str, model: str, shard: str, entry: Entry) -> StepRef:
+        file = self.caller.ledger.shard(shard).file_of(entry.id)
+        return StepRef(name=step, model=model, shard=shard, entry=entry.id, file=file)
 
     def _shard_name(self, source: Json) -> str:
         return shard_name(self.benchmark, source_name(source), self.round)
@@ -195,15 +223,17 @@ class LedgerSession:
             for params in entries.spellings_of(request["params"]) if request["params"] else [{}]:
                 key = self._key(step, request | source | {"params": params})
                 attempts += [_Attempt(shard, entry) for entry in entries.entries_for(key)]
-        return sorted(attempts, key=lambda attempt: attempt.entry["at"])
+        return sorted(attempts, key=lambda attempt: attempt.entry.at)
 
     def _key(self, step: str, request: Json) -> str:
         """The answer key is left out, so that correcting it buys nothing again."""
         return digest([request, self.item.id, self.item.inputs, self.role, step, self.round])
 
-    async def _append(self, entries: Shard, step: str, request: Json, outcome: Json) -> Json:
-        place = {"item_id": self.item.id, "role": self.role, "step": step, "round": self.round}
-        entry = entries.append(self._key(step, request), place | outcome | {"request": request})
+    def _record(self, step: str, request: Json) -> Record:
+        return Record(item_id=self.item.id, role=self.role, step=step, round=self.round, request=request)
+
+    async def _append(self, entries: Shard, step: str, record: Record) -> Entry:
+        entry = entries.append(self._key(step, record.request), record)
         await asyncio.to_thread(entries.flush)
         return entry
 
@@ -225,6 +255,7 @@ def _entry_size(request: Json) -> int:
 
 def _reusable(attempts: Sequence[_Attempt], model: Model) -> _Attempt | None:
     """A reply stands for good. A time-out stands until the model is given longer."""
-    final = [each for each in attempts if each.entry["is_final"]]
-    replies = [each for each in final if each.entry["completion"]["status"] != "timed_out"]
-    return next(iter(replies or [each for each in final if each.entry["timeout_s"] >= model.settings.timeout_s]), None)
+    final = [each for each in attempts if each.entry.is_final]
+    replies = [each for each in final if each.entry.reply.status != "timed_out"]
+    long_enough = [each for each in final if (each.entry.timeout_s or 0) >= model.settings.timeout_s]
+    return next(iter(replies or long_enough), None)

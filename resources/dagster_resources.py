@@ -1,4 +1,4 @@
-"""The project, the run's options and the table store, as Dagster sees them."""
+"""What the assets take as arguments: the project, models, the ledger, the sandbox, and a run's options."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -9,7 +9,15 @@ import dagster as dg
 from pydantic import PrivateAttr
 
 from resources.progress import Log
-from resources.project import Project, load_environment
+from flawline.sandbox import Sandbox
+from resources.calls import Caller
+from resources.environment import load_environment
+from resources.models.budget import Budget
+from resources.models.catalog import Model
+from resources.models.client import Client, open_client
+from resources.project import Project
+from resources.storage.ledger import Ledger
+from schemas.options.audit import AuditOptions
 from resources.storage.liveness import alive
 from resources.storage.tables import Update
 from schemas.names import Partition
@@ -23,6 +31,10 @@ class RunOptionsResource(dg.ConfigurableResource, RunOptions):
 
 class FreezeOptionsResource(dg.ConfigurableResource, FreezeOptions):
     """With none set, a built-in split is generated and any other must be frozen already."""
+
+
+class AuditOptionsResource(dg.ConfigurableResource, AuditOptions):
+    """With none set, the suite is read again from where it was last read, and probed with no model."""
 
 
 class ProjectResource(dg.ConfigurableResource):
@@ -54,6 +66,47 @@ class ProjectResource(dg.ConfigurableResource):
             self._locks.enter_context(self._project.lock(*partition, on_wait=lambda: log(waiting)))
             self._held.add(partition)
         return self._project
+
+
+class ModelsResource(dg.ConfigurableResource):
+    """The models of flawline.toml: LiteLLM's providers, commands, and the embedded model."""
+
+    def client(self, model: Model, project: Project, budget: Budget | None) -> Client:
+        return open_client(model, project, budget)
+
+
+class LedgerResource(dg.ConfigurableResource):
+    """The append-only record of every call. A call that it holds is never made again."""
+
+    def open(self, project: Project) -> Ledger:
+        return Ledger(project.ledger_folder)
+
+
+class SandboxResource(dg.ConfigurableResource):
+    """Where code from models runs: the backend that [sandbox] names, or else the first that works."""
+
+    def open(self, project: Project) -> Sandbox:
+        from resources.sandbox import open_sandbox
+
+        return open_sandbox(project)
+
+
+def caller_of(
+    project: Project,
+    models: ModelsResource,
+    ledger: LedgerResource,
+    sandbox: SandboxResource,
+    budget: Budget | None,
+    is_offline: bool = False,
+) -> Caller:
+    return Caller(
+        project,
+        is_offline=is_offline,
+        budget=budget,
+        ledger=ledger.open(project),
+        open_client=models.client,
+        open_sandbox=sandbox.open,
+    )
 
 
 def partition_of(benchmark: str, key: str) -> Partition:

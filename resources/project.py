@@ -1,13 +1,15 @@
 """A project: a folder with an optional `flawline.toml`, and its stored data."""
 
+import fcntl
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from flawline.benchmark import Benchmark, Panel, Variant
 from flawline.errors import RefusedInput, suggest
+from resources.environment import load_environment
 from resources.moved_project import follow_move
 from resources.storage.files import path_of
 from resources.storage.manifests import Manifests
@@ -18,13 +20,6 @@ from schemas.settings.config_file import CONFIG_NAME, read_config
 from schemas.settings.variants import variants_of
 
 DATA_FOLDER = "flawline-data"
-
-
-def load_environment(folder: Path) -> None:
-    if (folder / ".env").is_file():
-        from dotenv import load_dotenv
-
-        load_dotenv(folder / ".env", encoding="utf-8-sig")
 
 
 class Project:
@@ -42,10 +37,11 @@ class Project:
         self._variants: dict[str, dict[str, Variant]] = {}
 
     @classmethod
-    def from_environment(cls) -> "Project":
+    def from_environment(cls, may_change: bool = True) -> "Project":
         """The working directory, or `$FLAWLINE_PROJECT`. Its `.env` fills in what the environment lacks."""
         folder = Path(os.environ.get("FLAWLINE_PROJECT") or Path.cwd())
-        follow_move(folder.resolve(), DATA_FOLDER)
+        if may_change:
+            follow_move(folder.resolve(), DATA_FOLDER)
         load_environment(folder)
         home = os.environ.get("FLAWLINE_HOME")
         return cls(folder, Path(home).expanduser() if home else None)
@@ -68,21 +64,32 @@ class Project:
         return {name: judges for name in benchmark.judge_settings if (judges := self.config.judges.get(name))}
 
     def is_locked(self, *names: str) -> bool:
-        def give_up() -> None:
-            raise BlockingIOError
-
         try:
-            with self.lock(*names, on_wait=give_up):
+            with self.undisturbed(*names, waits=False):
                 return False
         except BlockingIOError:
             return True
+
+    @contextmanager
+    def undisturbed(self, *names: str, waits: bool = True) -> Iterator[None]:
+        """Keeps the lock's next holder waiting, and writes nothing. Unless it waits, it raises `BlockingIOError`."""
+        path = self._lock_path(names)
+        if not path.exists():  # Nobody has ever held it, as in a bundle that was exported.
+            yield
+            return
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH if waits else fcntl.LOCK_SH | fcntl.LOCK_NB)
+            yield
+
+    def _lock_path(self, names: Sequence[str]) -> Path:
+        return path_of(self.data / "locks", *names) / ".lock"
 
     @contextmanager
     def lock(self, *names: str, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
         """Exclusive across processes, and released by the system if this one dies."""
         from filelock import FileLock, Timeout
 
-        path = path_of(self.data / "locks", *names) / ".lock"
+        path = self._lock_path(names)
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(path, thread_local=False)
         try:

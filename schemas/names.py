@@ -1,6 +1,7 @@
 """The names of models, splits, variants and rounds, and the keys made of them."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from flawline.errors import RefusedInput
 
@@ -31,6 +32,10 @@ class Partition(NamedTuple):
     split: str
     model: str = ""
 
+    @property
+    def without_model(self) -> "Partition":
+        return Partition(self.benchmark, self.split)
+
     def collection(self, variant: str = "", round: str = "") -> "CollectionKey":
         return CollectionKey(*self, variant, round)
 
@@ -46,6 +51,11 @@ class CollectionKey(NamedTuple):
     model: str
     variant: str
     round: str
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "CollectionKey":
+        """Of a table's row. One that belongs to a whole split has no model, variant or round."""
+        return cls(*(row[name] or "" for name in cls._fields))
 
     @property
     def partition(self) -> Partition:

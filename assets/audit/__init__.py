@@ -1,1 +1,1 @@
-"""The audit's stages: tasks, runs, findings and verdicts. Only `factory` imports Dagster."""
+"""The audit's four assets, each in the file of its name and partitioned by suite."""

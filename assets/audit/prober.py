@@ -1,11 +1,10 @@
-"""runs: probes each task that has not been probed as it now is. Each is stored as it ends, so an audit resumes."""
+"""Probes each task that has not been probed as it now is. Each is stored as it ends, so an audit resumes."""
 
+from assets.tables.code_versions import AUDIT, stage_version
 import asyncio
 import os
 from dataclasses import dataclass
 
-from assets.audit.state import AUDIT
-from assets.evaluation.state import code_version
 from flawline.audit.bench import Runner
 from flawline.audit.probing import probe, probes_version
 from flawline.audit.records import Probing
@@ -25,15 +24,20 @@ from resources.project import Project
 from schemas.options.audit import AuditOptions
 
 
+def grader_version(benchmark: str) -> str:
+    return stage_version(benchmark, "grades") + stage_version(AUDIT, "runs")
+
+
 @dataclass
 class Prober:
-    project: Project
+    caller: Caller
     suite: str
     options: AuditOptions
 
     def __post_init__(self) -> None:
+        self.project = self.caller.project
         self._store = SuiteStore(self.project, self.suite)
-        self._runners = Runners(self.project, self.options.timeout_s, code_version(), may_install=self.options.install)
+        self._runners = Runners(self.caller, self.options.timeout_s, grader_version, may_install=self.options.install)
 
     def _fingerprint(self, runner: Runner) -> str:
         """The model's part comes last, since a pass with a model holds all that one without would."""
@@ -59,7 +63,7 @@ class Prober:
         if self.options.budget_usd is not None:
             worst_case_usd(name, backend.price(), [], model.settings.params)
 
-    def collect(self, caller: Caller, log: Log) -> None:
+    def collect(self, log: Log) -> None:
         tasks = self._store.tasks()
         due = [task for task in tasks if self.is_due(task)]
         if due and self.options.model:
@@ -67,25 +71,23 @@ class Prober:
         log(f"{self.suite}: probing {len(due)} of {len(tasks)} tasks.")
         model = self.options.model
         # One more than the cores, so that the sandbox is not idle while a task is written down.
-        workers = max((os.cpu_count() or 1) + 1, caller.client(model).model.concurrency if model and due else 0)
-        with progress(f"Auditing {self.suite}", len(due), log) as advance:
+        workers = max((os.cpu_count() or 1) + 1, self.caller.client(model).model.concurrency if model and due else 0)
+        with progress(f"Auditing {self.suite}", len(due), log, self.caller.activity if model else None, "probed") as advance:
 
             async def do(task: Task) -> None:
-                await self._probe(task, caller)
+                await self._probe(task)
                 advance()
 
             wait_for(work_through(due, do, workers))
 
-    async def _probe(self, task: Task, caller: Caller) -> None:
+    async def _probe(self, task: Task) -> None:
         # A request holds the task's hash wherever it depends on it, so an edit elsewhere buys no reply again.
         item = Item(task.id, task.layout, task.id, self.suite, {}, {})
-        session = LedgerSession(caller, AUDIT, self.options.round, item, "audit", self.options.model or "")
+        session = LedgerSession(self.caller, AUDIT, self.options.round, item, "audit", self.options.model or "")
         try:
             runner = await asyncio.to_thread(self._runners.runner_for, task)
             fingerprint, probing = self._fingerprint(runner), await probe(task, runner, session, self.options.model)
         except SandboxFault as fault:
-            fingerprint, probing = (
-                "",
-                Probing(backend="none", model=self.options.model, obstacle=str(fault), gap=str(fault)),
-            )
+            fingerprint = ""
+            probing = Probing(backend="none", model=self.options.model, obstacle=str(fault), gap=str(fault))
         await asyncio.to_thread(self._store.save_probing, task, fingerprint, probing)

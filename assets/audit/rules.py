@@ -1,5 +1,6 @@
-"""The checks of each stage's content."""
+"""The audit's checks that need a task's saved runs, and not only its row."""
 
+from schemas.tables import Table
 from collections.abc import Callable, Mapping, Sequence
 
 from flawline.audit.verdicts import Ruling, has_controls, is_borne_out
@@ -16,14 +17,6 @@ def _rule(
 
 
 RULES = (
-    _rule(
-        "tasks",
-        "parts_present",
-        "warning",
-        "Each task has all its parts.",
-        "tasks lack a part",
-        lambda ruling: len(ruling.task.missing),
-    ),
     _rule(
         "runs",
         "controls_ran",
@@ -66,24 +59,8 @@ RULES = (
             not is_borne_out(claim, each) for each in ruling.probings for claim in each.claims if claim.ground
         ),
     ),
-    _rule(
-        "verdicts",
-        "flawed_is_signed",
-        "error",
-        "Each flawed verdict names the person who confirmed it.",
-        "tasks are called flawed by nobody",
-        lambda ruling: ruling.verdict == "flawed" and not (ruling.confirmed_by or "").strip(),
-    ),
-    _rule(
-        "verdicts",
-        "none_awaiting",
-        "warning",
-        "No proved flaw is waiting for a person.",
-        "tasks await confirmation",
-        lambda ruling: ruling.verdict == "awaiting_confirmation",
-    ),
 )
 
 
-def rules_of(stage: str) -> list[Rule[Ruling]]:
-    return [rule for rule in RULES if rule.stage == stage]
+def rules_of(table: Table) -> list[Rule[Ruling]]:
+    return [rule for rule in RULES if f"audit_{rule.stage}" == table.name]

@@ -1,8 +1,7 @@
-"""tasks: a suite's tasks as they now are, each under the hash of its content."""
+"""Where a suite's tasks come from: a path, or a frozen split."""
 
 from pathlib import Path
 
-from assets.evaluation.items import ensure_items
 from flawline.audit.items.tasks import item_tasks
 from flawline.audit.reading.suites import read_suite
 from flawline.audit.tasks import Task
@@ -27,10 +26,8 @@ def read_source(project: Project, suite: str, path: str | None) -> tuple[SuiteMa
             raise RefusedInput(
                 f"The name {suite!r} is that of a split of {split.benchmark}. Choose another with --suite."
             )
-        if not project.splits.find(*split[:2]):
-            ensure_items(project, split)
-        tasks = item_tasks(split.benchmark, project.splits.items(*split[:2]))
-        dataset_hash = project.splits.manifest(*split[:2]).dataset_hash
+        tasks = item_tasks(split.benchmark, project.splits.items(split.benchmark, split.split))
+        dataset_hash = project.splits.manifest(split.benchmark, split.split).dataset_hash
         hashes = {task.id: task.hash for task in tasks}
         return SuiteManifest(
             suite=suite, benchmark=split.benchmark, split=split.split, dataset_hash=dataset_hash, tasks=hashes

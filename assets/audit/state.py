@@ -1,29 +1,38 @@
-"""A suite's rulings, from stored data alone, and whether its tables still follow from them."""
+"""A suite's rulings, from stored data alone, and what its tables are built from."""
 
+from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from assets.evaluation.state import code_version
+from assets.audit.rules import rules_of
+from assets.tables.builder import content_checks, results_of
+from assets.tables.code_versions import AUDIT, stage_version
+from assets.tables.freshness import TableState
 from flawline.audit.verdicts import Ruling, rule_on_suite
 from flawline.digests import digest
 from flawline.errors import RefusedInput, suggest
+from flawline.records import Json
 from resources.audit.store import SuiteStore, suites_of
 from resources.project import Project
-from resources.storage.tables import Entry, TableStore
-from schemas.names import Partition
-from schemas.tables import AUDIT_TABLES
+from resources.storage.tables import CheckResult, TableStore
+from schemas.names import CollectionKey, Partition
+from schemas.tables import AUDIT_TABLES, Table
 
-AUDIT = "audit"
+if TYPE_CHECKING:
+    import polars as pl
+
 TABLE_OF = {table.name.removeprefix("audit_"): table for table in AUDIT_TABLES}
 """By the stage's name, in order."""
 
 
-class SuiteState:
-    """Everything is read once. Make a new one after a change."""
-
+class SuiteState(TableState):
     def __init__(self, project: Project, suite: str, tables: TableStore | None = None) -> None:
-        self.suite, self.store, self.tables = suite, SuiteStore(project, suite), tables or project.tables
-        self.partition = Partition(AUDIT, suite)
-        self.key = self.partition.collection()
+        super().__init__(project, Partition(AUDIT, suite), tables)
+        self.suite, self.store, self.key = suite, SuiteStore(project, suite), self.partition.collection()
+
+    @property
+    def stages(self) -> list[str]:
+        return list(TABLE_OF)
 
     @cached_property
     def rulings(self) -> list[Ruling]:
@@ -37,20 +46,30 @@ class SuiteState:
             raise RefusedInput(f"{self.suite} has no task {task_id!r}.{suggest(task_id, list(known)[:2000])[:300]}")
         return known[task_id]
 
-    def inputs(self, stage: str) -> str:
-        return digest(
-            [code_version(), self.store.manifest().dataset_hash if stage == "tasks" else self.store.version()]
-        )
+    def inputs(self, stage: str, key: CollectionKey) -> str:
+        stored = self.store.manifest().dataset_hash if stage == "tasks" else self.store.version()
+        return digest([stage_version(AUDIT, stage), stored])
 
-    def entry(self, stage: str) -> Entry:
-        return self.tables.entries(stage, self.partition).get(self.key) or Entry(key=self.key)
 
-    def is_current(self, *stages: str) -> bool:
-        def is_built(stage: str, entry: Entry) -> bool:
-            file = None if entry.errors else entry.file
-            return bool(file and file.inputs == self.inputs(stage) and self.tables.is_intact(stage, self.key, file))
+@dataclass(frozen=True)
+class Suite:
+    """A suite as the builder of tables sees it."""
 
-        return all(is_built(stage, self.entry(stage)) for stage in stages or TABLE_OF)
+    state: SuiteState
+    key: CollectionKey
+
+    @property
+    def key_columns(self) -> Json:
+        return {"suite": self.state.suite}
+
+    def check_content(self, table: Table, rows: list[Json], frame: "pl.DataFrame") -> list[CheckResult]:
+        from schemas.checks.suites import Expected
+        from schemas.checks.validation import check_rules, check_table
+
+        rules = rules_of(table)
+        findings = check_table(table.name, frame, Expected())
+        findings |= check_rules([(rule, rule.measure(self.state.rulings)) for rule in rules])
+        return results_of(content_checks(table, rules), findings)
 
 
 def all_suites(project: Project, tables: TableStore | None = None) -> list[SuiteState]:

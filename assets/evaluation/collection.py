@@ -1,5 +1,15 @@
 """One collection, read back from its manifests and tables as the records that a benchmark works on."""
 
+from schemas.checks.catalogue import ONE_ROW_EACH
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+from assets.tables.builder import content_checks, results_of
+from flawline.benchmark import Benchmark
+from flawline.checks import Rule
+from flawline.records import NO_ANSWER, Score
+from resources.storage.tables import CheckResult
+from schemas.stored.ledger import Entry
+from schemas.tables import Table
 import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -15,6 +25,18 @@ from resources.storage.ledger import Ledger
 from schemas.names import CollectionKey
 from schemas.stored.manifests import Header, ItemRecord, Manifest
 
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def rules_of(benchmark: Benchmark, table: Table) -> list[Rule[Any]]:
+    return [rule for rule in benchmark.rules if rule.stage == table.name]
+
+
+def score_of(row: Json) -> Score:
+    """A row of `scores`, which does not hold the trials."""
+    return Score(**{field.name: row[field.name] for field in fields(Score) if field.name != "trials"})
+
 
 class Collection:
     def __init__(self, state: PartitionState, key: CollectionKey) -> None:
@@ -22,6 +44,10 @@ class Collection:
         self.benchmark = find_benchmark(key.benchmark)
         self._ledger = Ledger(self.project.ledger_folder)
         self._rows: dict[str, Sequence[Json]] = {}
+
+    @property
+    def key_columns(self) -> Json:
+        return self.key._asdict()
 
     @cached_property
     def items(self) -> dict[str, Item]:
@@ -50,7 +76,7 @@ class Collection:
         panel: Panel = self.judging.header.settings["panel"] if self.judging else {}
         return panel
 
-    def entries(self, record: ItemRecord) -> list[Json]:
+    def entries(self, record: ItemRecord) -> list[Entry]:
         """The ledger entries of a record's steps."""
         return [self._ledger.shard(step.shard).entry(step.entry) for step in record.steps]
 
@@ -78,6 +104,46 @@ class Collection:
                 for item_id, rows in _by_item(self.rows(table)).items():
                     cases[item_id] = replace(cases[item_id], **_FIELDS[table](rows))
         return list(cases.values())
+
+    def check_content(self, table: Table, rows: list[Json], frame: "pl.DataFrame") -> list[CheckResult]:
+        """Runs the table's suite, and then the benchmark's own rules."""
+        from schemas.checks.suites import Expected
+        from schemas.checks.validation import check_rules, check_table
+
+        self.hold(table.name, rows)
+        outcomes = [NO_ANSWER, *(outcome.name for outcome in self.benchmark.outcomes)]
+        is_per_item = table.name in ("replies", "grades", "results")
+        expected = Expected(list(self.asked) if is_per_item else (), outcomes)
+        findings = check_table(table.name, self._with_earlier_columns(table, frame), expected)
+        rules = rules_of(self.benchmark, table)
+        # All else takes the rows' items for granted.
+        if is_per_item and findings[ONE_ROW_EACH.name].status == "failed":
+            return results_of([ONE_ROW_EACH], findings)
+        subjects = self._subjects(table) if rules else []
+        findings |= check_rules([(rule, rule.measure(subjects)) for rule in rules])
+        return results_of(content_checks(table, rules), findings)
+
+    def _with_earlier_columns(self, table: Table, frame: "pl.DataFrame") -> "pl.DataFrame":
+        import polars as pl
+
+        def beside(earlier: str, column: str) -> pl.Series:
+            by_item = {row["item_id"]: row[column] for row in self.rows(earlier)}
+            return pl.Series([by_item.get(item_id) for item_id in frame["item_id"]], dtype=pl.String)
+
+        if table.name == "scores":
+            return frame.with_columns(rate=pl.col("successes") / pl.col("n"))
+        if table.name == "grades":
+            return frame.with_columns(status=beside("replies", "status"))
+        if table.name in ("results", "labels"):
+            return frame.with_columns(status=beside("replies", "status"), graded=beside("grades", "outcome"))
+        return frame
+
+    def _subjects(self, table: Table) -> Sequence[Any]:
+        if table.name == "items":
+            return list(self.items.values())
+        if table.name == "scores":
+            return [score_of(row) for row in self.rows("scores")]
+        return self.cases(table.name)
 
 
 def _by_item(rows: Sequence[Json]) -> Mapping[str, list[Json]]:

@@ -1,5 +1,10 @@
-"""Items from a path, made with a model through the ledger if the user names one."""
+"""Where a split's items come from: a benchmark's generator, or a path, read with a model if the user names one."""
 
+from dataclasses import replace
+from flawline.benchmark import BUILTIN_SPLITS
+from flawline.digests import digest
+from flawline.errors import RefusedInput
+from flawline.ordering import stratified_order
 import uuid
 from pathlib import Path
 
@@ -22,7 +27,31 @@ def locate(folder: Path, written: str) -> Path:
     return Path(written) if written.startswith(_REMOTE) else folder / Path(written).expanduser()
 
 
-def prepare(project: Project, benchmark: Benchmark, written: str, options: FreezeOptions) -> Dataset:
+def dataset_of(
+    caller: Caller, benchmark: Benchmark, split: str, options: FreezeOptions, is_frozen: bool
+) -> Dataset | None:
+    """The items to freeze, in their order, or None to keep those that are frozen."""
+    options.check()
+    if split in BUILTIN_SPLITS and options.model_dump(exclude_none=True):
+        raise RefusedInput(f"{split!r} is the name of a built-in split. Choose another with --split.")
+    if options.path is not None:
+        dataset = _read(caller, benchmark, options.path, options)
+    elif options.hard or options.seed is not None or options.size is not None:
+        # With no seed, the name stands in for one, so that the command can be repeated.
+        seed = int(digest(split)[:8], 16) if options.seed is None else options.seed
+        generate = benchmark.generate_hard if options.hard else benchmark.generate
+        dataset = generate(seed, options.size)
+    elif is_frozen:
+        return None
+    elif split in benchmark.builtin_splits:
+        dataset = benchmark.builtin(split)
+    else:
+        raise RefusedInput(f"{benchmark.name} has no split {split!r} yet. Freeze it with --from PATH or --seed N.")
+    return replace(dataset, items=stratified_order(dataset.items))
+
+
+def _read(caller: Caller, benchmark: Benchmark, written: str, options: FreezeOptions) -> Dataset:
+    project = caller.project
     path, given, model = locate(project.folder, written), options.for_benchmark(), options.model
     if not given:
         return benchmark.read_items(path)
@@ -31,10 +60,8 @@ def prepare(project: Project, benchmark: Benchmark, written: str, options: Freez
     if model is None:
         return wait_for(benchmark.prepare_items(path, given, None))
     find_model(project.config, model)
-    spending = path_of(project.data / "budgets", options.budget_name or uuid.uuid4().hex)
-    with Caller(project, budget=None if options.budget_usd is None else Budget(spending, options.budget_usd)) as caller:
 
-        def session_for(item: Item) -> LedgerSession:
-            return LedgerSession(caller, benchmark.name, _ROUND, item, "freeze", model)
+    def session_for(item: Item) -> LedgerSession:
+        return LedgerSession(caller, benchmark.name, _ROUND, item, "freeze", model)
 
-        return wait_for(benchmark.prepare_items(path, given, session_for))
+    return wait_for(benchmark.prepare_items(path, given, session_for))

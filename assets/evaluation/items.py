@@ -1,11 +1,21 @@
 """items: a split, checked and then frozen under its name for good."""
 
+import dagster as dg
+from assets.evaluation.collection import rules_of
+from assets.evaluation.item_sources import dataset_of
+from assets.partitions import as_evaluation, splits_of
+from assets.tables.builder import Stage, build_table, checks_of
+from assets.tables.presentation import Presentation
+from assets.tables.table_asset import Events, conclude, table_asset
+from resources.calls import Caller
+from resources.dagster_resources import FreezeOptionsResource, LedgerResource, ModelsResource, ProjectResource, SandboxResource, caller_of, partition_of
+from assets.budgets import freeze_budget
+from schemas.checks.catalogue import Check
 from dataclasses import replace
 
 from assets.evaluation.collection import Collection
 from assets.evaluation.item_sources import prepare
 from assets.evaluation.state import PartitionState
-from assets.tables.builder import Check, Stage, build_table, checks_of
 from flawline.benchmark import BUILTIN_SPLITS, Benchmark
 from flawline.checks import Finding
 from flawline.digests import canonical_json, digest
@@ -22,6 +32,29 @@ from schemas.options.freeze import FreezeOptions
 from schemas.tables import ITEMS
 
 OVERLAP = Check("no_overlap", "warning", "No question of this split is in another.")
+
+
+def items_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
+    checks = item_checks(benchmark)
+
+    @table_asset(benchmark.name, STAGE, checks, splits_of(benchmark.name))
+    def items(
+        context: dg.AssetExecutionContext,
+        project: ProjectResource,
+        freeze: FreezeOptionsResource,
+        models: ModelsResource,
+        ledger: LedgerResource,
+        sandbox: SandboxResource,
+    ) -> Events:
+        """A frozen split, with its content hash, source, seed and generator version."""
+        split = partition_of(benchmark.name, context.partition_key)
+        opened = project.hold(split, context.log.warning)
+        with caller_of(opened, models, ledger, sandbox, freeze_budget(opened, freeze)) as caller:
+            update = freeze_items(caller, split, freeze, context.log.warning)
+        shown = Presentation(STAGE, PartitionState(opened, split), [update])
+        yield from conclude(shown, checks, _origin(opened, split))
+
+    return items
 
 
 def _rows(collection: Collection) -> list[Json]:
@@ -45,18 +78,19 @@ def _rows_of(items: list[Item]) -> list[Json]:
     ]
 
 
-STAGE = Stage(ITEMS, "A frozen split, with its content hash, source, seed and generator version.", _rows)
+STAGE = Stage(ITEMS, Collection, _rows)
 
 
 def item_checks(benchmark: Benchmark) -> list[Check]:
     outside = [Check(check.name, "error", check.description) for check in benchmark.key_checks]
-    return [*checks_of(benchmark, ITEMS), OVERLAP, *outside]
+    return [*checks_of(ITEMS, rules_of(benchmark, ITEMS)), OVERLAP, *outside]
 
 
-def freeze(project: Project, split: Partition, options: FreezeOptions, log: Log = lambda note: None) -> Update:
-    """The split's table. New items are frozen only if no check finds an error. The caller holds the split's lock."""
-    benchmark, frozen = find_benchmark(split.benchmark), project.splits.find(split.benchmark, split.split)
-    dataset = _dataset(project, benchmark, check_name("split", split.split), options, is_frozen=frozen is not None)
+def freeze_items(caller: Caller, split: Partition, options: FreezeOptions, log: Log = lambda note: None) -> Update:
+    """The split's table. New items are frozen only if no check finds an error. The split's lock must be held."""
+    project, benchmark = caller.project, find_benchmark(split.benchmark)
+    frozen = project.splits.find(split.benchmark, check_name("split", split.split))
+    dataset = dataset_of(caller, benchmark, split.split, options, is_frozen=frozen is not None)
     for note in dataset.notes if dataset else ():
         log(note)
     items = dataset.items if dataset else project.splits.items(split.benchmark, split.split)
@@ -75,29 +109,6 @@ def freeze(project: Project, split: Partition, options: FreezeOptions, log: Log 
         is_builtin = not options.model_dump(exclude_none=True)
         project.splits.freeze(split.benchmark, split.split, dataset, findings, is_builtin)
     return replace(update, inputs=PartitionState(project, split).inputs(STAGE.name, split.collection()))
-
-
-def _dataset(
-    project: Project, benchmark: Benchmark, split: str, options: FreezeOptions, is_frozen: bool
-) -> Dataset | None:
-    """The items to freeze, in their order, or None to keep those that are frozen."""
-    options.check()
-    if split in BUILTIN_SPLITS and options.model_dump(exclude_none=True):
-        raise RefusedInput(f"{split!r} is the name of a built-in split. Choose another with --split.")
-    if options.path is not None:
-        dataset = prepare(project, benchmark, options.path, options)
-    elif options.hard or options.seed is not None or options.size is not None:
-        # With no seed, the name stands in for one, so that the command can be repeated.
-        seed = int(digest(split)[:8], 16) if options.seed is None else options.seed
-        generate = benchmark.generate_hard if options.hard else benchmark.generate
-        dataset = generate(seed, options.size)
-    elif is_frozen:
-        return None
-    elif split in benchmark.builtin_splits:
-        dataset = benchmark.builtin(split)
-    else:
-        raise RefusedInput(f"{benchmark.name} has no split {split!r} yet. Freeze it with --from PATH or --seed N.")
-    return replace(dataset, items=stratified_order(dataset.items))
 
 
 def _overlap(project: Project, split: Partition, items: list[Item]) -> Finding:
@@ -119,8 +130,28 @@ def ensure_items(project: Project, split: Partition) -> bool:
     with project.lock(*split):
         if PartitionState(project, split).is_current():
             return False
-        update = freeze(project, split, FreezeOptions())
+        update = freeze_items(Caller(project, is_offline=True), split, FreezeOptions())
         project.tables.commit(STAGE.name, split, [update])
-    if errors := [check.finding.message for check in update.checks if check.is_error]:
+    errors = [check.finding.message for check in update.checks if check.is_error]
+    if errors:
         raise RefusedInput(f"The items of {split} failed a check. {errors[0]}")
     return True
+
+
+def report_items(context: dg.AssetExecutionContext, project: Project, split: Partition, is_new: bool) -> None:
+    """Shows the UI a split that was frozen outside this asset, with its checks. `items` cannot share a job with models."""
+    key = dg.AssetKey([split.benchmark, STAGE.name])
+    earlier = dg.AssetRecordsFilter(key, asset_partitions=[split.split])
+    if not is_new and context.instance.fetch_materializations(earlier, limit=1).records:
+        return
+    shown = Presentation(STAGE, PartitionState(project, split), [])
+    metadata = shown.metadata() | _origin(project, split)
+    context.log_event(dg.AssetMaterialization(key, partition=split.split, metadata=metadata))
+    for result in shown.check_results(item_checks(find_benchmark(split.benchmark))):
+        context.instance.report_runless_asset_event(as_evaluation(result, key, split))
+
+
+def _origin(project: Project, split: Partition) -> Json:
+    frozen = project.splits.find(split.benchmark, split.split)
+    shown = {"dataset_hash", "source", "seed", "generator_version"}
+    return frozen.model_dump(include=shown, exclude_none=True) if frozen else {}

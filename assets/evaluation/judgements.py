@@ -1,18 +1,28 @@
 """judgements: the opinions of judging models, on the replies that a benchmark wants judged."""
 
+import dagster as dg
+from assets.evaluation.stage_asset import build, stage_asset
+from assets.tables.builder import Stage
+from assets.tables.table_asset import Events, leave_unchanged
+from flawline.benchmark import Benchmark
+from resources.dagster_resources import ProjectResource, RunOptionsResource
+from schemas.names import Partition
+from assets.budgets import budget_of
+from assets.evaluation.collection_settings import judges_of, judging_header, panel_for
+from assets.evaluation.planner import is_judging_due, is_settled, selected_collections
+from assets.evaluation.state import BEFORE_JUDGING, PartitionState
+from assets.tables.table_asset import fail_if_stopped
+from resources.calls import Caller, LedgerSession
+from resources.dagster_resources import LedgerResource, ModelsResource, SandboxResource, caller_of
+from resources.storage.costs import total
 from collections.abc import Sequence
 from dataclasses import replace
 
 from assets.evaluation.collection import Collection
-from assets.evaluation.planner import is_settled, judges_of, judging_header, panel_for, selected_collections
-from assets.evaluation.state import PartitionState, stages_before
-from assets.tables.builder import Stage, total
 from flawline._faults import NOT_FAULTS, described, guarded
-from flawline.benchmark import Benchmark
 from flawline.digests import canonical_json, digest
 from flawline.records import NOT_SCORED, Case, Json, Judgement, Step
 from flawline.review.correcting import corrected
-from resources.calls import Caller, LedgerSession, completion_of
 from resources.event_loop import wait_for, work_through
 from resources.progress import Log, progress
 from resources.storage.corrections import Corrections
@@ -24,7 +34,29 @@ from schemas.options.run import RunOptions
 from schemas.stored.manifests import ItemRecord, Manifest
 from schemas.tables import JUDGEMENTS
 
-_EARLIER = stages_before(JUDGEMENTS.name)
+def judgements_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
+    @stage_asset(benchmark, STAGE)
+    def judgements(
+        context: dg.AssetExecutionContext,
+        grades: Partition,
+        project: ProjectResource,
+        options: RunOptionsResource,
+        models: ModelsResource,
+        ledger: LedgerResource,
+        sandbox: SandboxResource,
+    ) -> Events:
+        """The verdicts of the judges in flawline.toml, as people have corrected them. With no judge, it is empty."""
+        if options.dry_run:
+            yield from leave_unchanged(context)
+            return
+        opened = project.hold(grades, context.log.warning)
+        budget = budget_of(context, opened, options)
+        with caller_of(opened, models, ledger, sandbox, budget, options.offline) as caller:
+            collect_judgements(grades, options, caller, context.log.info)
+        yield from build(context, STAGE, project, grades)
+        fail_if_stopped(caller)
+
+    return judgements
 
 
 def _subject(case: Case) -> str:
@@ -37,23 +69,12 @@ def _wanted(collection: Collection) -> list[Case]:
     return [case for case in cases if case.grade.outcome != NOT_SCORED and collection.benchmark.needs_judging(case)]
 
 
-def is_judging_due(state: PartitionState, key: CollectionKey, ledger: Ledger) -> bool:
-    stored = state.project.manifests.load(key, "judging")
-    if stored is None:
-        return bool(panel_for(state.project, key))
-    return (
-        not asks_alike(stored.header, judging_header(state.project, key))
-        or stored.header.judged_tables != digest(state.digests(key, _EARLIER))
-        or not all(is_settled(state.project, record, ledger) for record in stored.records.values())
-    )
-
-
-def _collect(partition: Partition, options: RunOptions, caller: Caller, log: Log) -> None:
+def collect_judgements(partition: Partition, options: RunOptions, caller: Caller, log: Log) -> None:
     project, state = caller.project, PartitionState(caller.project, partition)
     for key in selected_collections(project, partition, options):
-        if not state.first_problem(key, _EARLIER) and is_judging_due(state, key, caller.ledger):
+        if not state.first_problem(key, BEFORE_JUDGING) and is_judging_due(state, key, caller.ledger):
             manifest = project.manifests.resume(judging_header(project, key), "judging")
-            manifest.header = manifest.header.model_copy(update={"judged_tables": digest(state.digests(key, _EARLIER))})
+            manifest.header = manifest.header.model_copy(update={"judged_tables": digest(state.digests(key, BEFORE_JUDGING))})
             _judge(Collection(state, key), manifest, caller, log)
 
 
@@ -67,7 +88,7 @@ def _judge(collection: Collection, manifest: Manifest, caller: Caller, log: Log)
     pending = [case for case in cases if not is_settled(project, manifest.records[case.item.id], caller.ledger)]
     workers = 2 * max((caller.client(name).model.concurrency for name in judges_of(panel)), default=1)
     try:
-        with progress(f"judging {key}", len(pending), log) as advance:
+        with progress(f"judging {key}", len(pending), log, caller.activity, "judged") as advance:
 
             async def judge(case: Case) -> None:
                 session = LedgerSession(caller, key.benchmark, key.round, case.item, "judge", judges_of(panel)[0])
@@ -104,7 +125,7 @@ def _rows(collection: Collection) -> list[Json]:
             continue
         entries = collection.entries(record)
         taken = zip(record.steps, entries, strict=True)
-        steps = [Step(step.name, step.model, completion_of(entry)) for step, entry in taken if step.model]
+        steps = [Step(step.name, step.model, entry.reply) for step, entry in taken if step.model]
         cost = total([step.completion.cost_usd for step in steps if step.completion.status not in UNBILLED])
         judged = replace(case, judgements=tuple(_read(collection.benchmark, case, steps)))
         first = {"cost_usd": cost, "charges": charges_of(record.steps, entries)}
@@ -129,14 +150,8 @@ def _read(benchmark: Benchmark, case: Case, steps: Sequence[Step]) -> list[Judge
     return guarded(read, instead=lambda fault: [Judgement("judge", judge, None, error=fault)])
 
 
-def _summarise(collection: Collection, rows: Sequence[Json]) -> Json:
+def _summarise(rows: Sequence[Json]) -> Json:
     return {"cost_usd": total([row["cost_usd"] for row in rows])}
 
 
-STAGE = Stage(
-    JUDGEMENTS,
-    "The verdicts of the judges in flawline.toml, as people have corrected them. With no judge, the table is empty.",
-    _rows,
-    _collect,
-    _summarise,
-)
+STAGE = Stage(JUDGEMENTS, Collection, _rows, _summarise)

@@ -1,9 +1,14 @@
 """labels: why each failure failed."""
 
-from assets.evaluation.collection import Collection
+import dagster as dg
+from assets.evaluation.stage_asset import build, stage_asset
 from assets.tables.builder import Stage
-from flawline._faults import GRADER_FAULT, guarded, has_fault
+from assets.tables.table_asset import Events, leave_unchanged
 from flawline.benchmark import Benchmark
+from resources.dagster_resources import ProjectResource, RunOptionsResource
+from schemas.names import Partition
+from assets.evaluation.collection import Collection
+from flawline._faults import GRADER_FAULT, guarded, has_fault
 from flawline.records import NO_ANSWER, NOT_SCORED, Case, Json, Label
 from schemas.tables import LABELS
 
@@ -12,6 +17,15 @@ _NO_ANSWER_LABELS = {
     "timed_out": Label("timed_out", "The time limit passed with no reply."),
     "ok": Label("unreadable", "The reply holds no final answer in the form that was asked for."),
 }
+
+
+def labels_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
+    @stage_asset(benchmark, STAGE)
+    def labels(context: dg.AssetExecutionContext, results: Partition, project: ProjectResource, options: RunOptionsResource) -> Events:
+        """Why each failure failed, with the evidence, and the rule or judge that says so."""
+        yield from leave_unchanged(context) if options.dry_run else build(context, STAGE, project, results)
+
+    return labels
 
 
 def _labels(benchmark: Benchmark, case: Case) -> list[Label]:
@@ -35,4 +49,4 @@ def _rows(collection: Collection) -> list[Json]:
     ]
 
 
-STAGE = Stage(LABELS, "Why each failure failed, with the evidence, and the rule or judge that says so.", _rows)
+STAGE = Stage(LABELS, Collection, _rows)

@@ -1,6 +1,9 @@
-"""What a run has to ask and judge, from its options, the settings and the manifests."""
+"""The one place that says what a request has to do: which partitions, which of their collections, and which items."""
 
-from collections.abc import Sequence
+from assets.evaluation.collection_settings import asking_header, judging_header, panel_for
+from assets.evaluation.state import BEFORE_JUDGING, PartitionState
+from flawline.registry import benchmarks
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 
 from flawline.benchmark import Benchmark, Panel, Variant
@@ -20,8 +23,10 @@ from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, CollectionKey, Partiti
 from schemas.options.run import RunOptions
 from schemas.stored.manifests import Header, ItemRecord, Manifest, now
 
-_MODEL_CHANGED = "the model's settings have changed since it was asked"
-_PROMPT_CHANGED = "the prompt has changed since it was asked"
+BASELINES = "baselines"
+"""In a list of models, it asks for the baselines alone."""
+
+Work = dict[Partition, RunOptions]
 
 
 @dataclass(frozen=True)
@@ -41,63 +46,80 @@ def baselines_of(benchmark: Benchmark) -> list[str]:
     return [f"{BASELINE_PREFIX}{name}" for name in benchmark.baselines]
 
 
-def asked_models(benchmark: Benchmark, model: str, variant: Variant) -> list[str]:
-    return list(dict.fromkeys([model, *benchmark.other_models(variant)])) if is_model(model) else []
+def plan_run(project: Project, names: Sequence[str], models: Sequence[str], split: str, options: RunOptions) -> Work:
+    """These models on the named benchmarks, or on all that have the split, with the baselines beside them."""
+    chosen, work = _benchmarks(project, names, split, options), Work()
+    models = [model for model in models if model != BASELINES]
+    for benchmark in chosen:
+        variants = [variant for variant in options.variants if variant in project.variants(benchmark)]
+        own_options = options.model_copy(update={"variants": variants or [benchmark.variants[0].name]})
+        for model in models:
+            partition = Partition(benchmark.name, split, model)
+            if len(chosen) == 1 or not _is_anothers(project, partition):
+                check_partition(project, partition)
+                work[partition] = own_options
+        work |= baselines_beside(Partition(benchmark.name, split), own_options)
+    for model in set(models) - {partition.model for partition in work}:
+        check_partition(project, Partition(chosen[0].name, split, model))
+    return work
 
 
-def judges_of(panel: Panel) -> list[str]:
-    return list(dict.fromkeys(name for names in panel.values() for name in names))
+def baselines_beside(partition: Partition, options: RunOptions) -> Work:
+    """The same variants, rounds and items for each baseline. They are free, and need no budget."""
+    free = options.model_copy(update={"budget_usd": None, "budget_name": None, "night_budget_usd": None})
+    return {partition._replace(model=name): free for name in baselines_of(find_benchmark(partition.benchmark))}
 
 
-def asking_settings(project: Project, key: CollectionKey) -> Json:
-    benchmark = find_benchmark(key.benchmark)
-    variant = project.variant(benchmark, key.variant)
-    models = [find_model(project.config, name) for name in asked_models(benchmark, key.model, variant)]
-    asking = {name: value for name, value in asdict(variant).items() if name != "name"}
-    asking["params"] = public_params(variant.params)
-    return {
-        "model": models[0].identity | models[0].stated_abilities if models else {"baseline": key.model},
-        "other_models": {model.name: model.identity | model.stated_abilities for model in models[1:]},
-        # A baseline never sees the prompt, so a new one leaves it as it was.
-        "variant": asking if models else {"base": variant.base, "settings": variant.settings},
-        "asking_version": benchmark.asking_version,
-    }
+def missing_baselines(project: Project) -> list[tuple[Partition, RunOptions]]:
+    """What the baselines lack of the items that models have been asked, as in a run of the UI."""
+    headers = (project.manifests.header(key) for key in project.manifests.collections())
+    asked = {header.key: header.items for header in headers if header and header.key.benchmark in benchmarks()}
+    wanted: dict[CollectionKey, RunOptions] = {}
+    for key, items in sorted(asked.items(), key=lambda each: each[1]):  # The largest comes last, and stands.
+        if is_model(key.model) and key.variant in project.variants(find_benchmark(key.benchmark)):
+            options = RunOptions(variants=[key.variant], round=key.round, limit=max(items, 1))
+            for baseline, free in baselines_beside(key.partition, options).items():
+                floor = baseline.collection(key.variant, key.round)
+                if asked.get(floor, 0) < items:
+                    wanted[floor] = free
+    return [(floor.partition, options) for floor, options in wanted.items()]
 
 
-def panel_for(project: Project, key: CollectionKey) -> Panel:
-    """Baselines are free, and stay so."""
-    return {} if key.model.startswith(BASELINE_PREFIX) else project.panel(find_benchmark(key.benchmark))
+def outdated_splits(project: Project, partitions: Iterable[Partition]) -> list[Partition]:
+    """The splits behind these partitions that are still to be frozen, or whose table is outdated."""
+    splits = dict.fromkeys(partition.without_model for partition in partitions)
+    return [split for split in splits if not PartitionState(project, split).is_current()]
 
 
-def judging_settings(project: Project, key: CollectionKey) -> Json:
-    panel = panel_for(project, key)
-    return {
-        "panel": panel,
-        "models": {name: find_model(project.config, name).identity for name in judges_of(panel)},
-        "templates": dict(find_benchmark(key.benchmark).judge_templates) if panel else {},
-    }
+def has_work(project: Project, partition: Partition, options: RunOptions) -> bool:
+    if not project.splits.find(partition.benchmark, partition.split):
+        return True
+    ledger, state = Ledger(project.ledger_folder), PartitionState(project, partition)
+    for plan in plan_asking(project, partition, options, ledger):
+        present = project.manifests.header(plan.key)
+        if plan.pending or not present or not asks_alike(present, plan.manifest.header):
+            return True
+    selected = selected_collections(project, partition, options)
+    return not state.is_current() or any(is_judging_due(state, key, ledger) for key in selected)
 
 
-def new_header(project: Project, key: CollectionKey, settings: Json, models: Sequence[str] = ()) -> Header:
-    endpoints = {name: find_model(project.config, name).endpoint_from_environment for name in models}
-    return Header(
-        key=key,
-        dataset_hash=project.splits.manifest(key.benchmark, key.split).dataset_hash,
-        fingerprint=digest(settings),
-        settings=settings,
-        endpoints={name: endpoint for name, endpoint in endpoints.items() if endpoint},
-        started_at=now(),
-    )
+def _benchmarks(project: Project, names: Sequence[str], split: str, options: RunOptions) -> list[Benchmark]:
+    """Unless they are named, benchmarks that lack the split or the variants are passed over."""
+    chosen = [find_benchmark(name) for name in dict.fromkeys(names or benchmarks())]
+    known_variants = {name for benchmark in chosen for name in project.variants(benchmark)}
+    for variant in options.variants:
+        if variant not in known_variants:
+            raise RefusedInput(f"There is no variant {variant!r}.{suggest(variant, known_variants)}")
+    if options.variants and not names:
+        chosen = [benchmark for benchmark in chosen if project.variants(benchmark).keys() & set(options.variants)]
+    return project.splits.having(chosen, split, are_named=bool(names))
 
 
-def asking_header(project: Project, key: CollectionKey) -> Header:
-    benchmark = find_benchmark(key.benchmark)
-    models = asked_models(benchmark, key.model, project.variant(benchmark, key.variant))
-    return new_header(project, key, asking_settings(project, key), models)
-
-
-def judging_header(project: Project, key: CollectionKey) -> Header:
-    return new_header(project, key, judging_settings(project, key), judges_of(panel_for(project, key)))
+def _is_anothers(project: Project, partition: Partition) -> bool:
+    """A baseline or an import belongs to one benchmark."""
+    if partition.model.startswith(BASELINE_PREFIX):
+        return partition.model not in baselines_of(find_benchmark(partition.benchmark))
+    return not is_model(partition.model) and not project.manifests.collections(partition)
 
 
 def check_partition(project: Project, partition: Partition) -> None:
@@ -116,16 +138,18 @@ def selected_collections(project: Project, partition: Partition, options: RunOpt
         return []
     if partition.model.startswith(IMPORT_PREFIX):
         return project.manifests.collections(partition)
-    if not options.names_collections() and (existing := project.manifests.collections(partition)):
-        return [
-            key
-            for key in existing
-            if key.variant in project.variants(benchmark)
-            and (header := project.manifests.header(key))
-            and (not is_model(key.model) or asks_alike(header, asking_header(project, key)))
-        ]
+    existing = [] if options.names_collections() else project.manifests.collections(partition)
+    if existing:
+        return [key for key in existing if _would_ask_alike(project, key)]
     variants = dict.fromkeys(options.variants or [benchmark.variants[0].name])
     return [partition.collection(variant, round) for round in options.rounds() for variant in variants]
+
+
+def _would_ask_alike(project: Project, key: CollectionKey) -> bool:
+    header = project.manifests.header(key)
+    if header is None or key.variant not in project.variants(find_benchmark(key.benchmark)):
+        return False
+    return not is_model(key.model) or asks_alike(header, asking_header(project, key))
 
 
 def plan_asking(project: Project, partition: Partition, options: RunOptions, ledger: Ledger) -> list[Plan]:
@@ -135,10 +159,8 @@ def plan_asking(project: Project, partition: Partition, options: RunOptions, led
     benchmark, items = find_benchmark(partition.benchmark), project.splits.items(partition.benchmark, partition.split)
     plans = []
     for key in keys:
-        manifest, variant = (
-            project.manifests.resume(asking_header(project, key), "replies"),
-            project.variant(benchmark, key.variant),
-        )
+        manifest = project.manifests.resume(asking_header(project, key), "replies")
+        variant = project.variant(benchmark, key.variant)
         wanted = set(manifest.records)
         if options.names_collections() or not wanted:
             askable = [item for item in items if benchmark.is_asked(item, variant.base)]
@@ -148,6 +170,17 @@ def plan_asking(project: Project, partition: Partition, options: RunOptions, led
         pending = [item for item in asked if not is_settled(project, manifest.records[item.id], ledger)]
         plans.append(Plan(manifest, variant, pending))
     return plans
+
+
+def is_judging_due(state: PartitionState, key: CollectionKey, ledger: Ledger) -> bool:
+    stored = state.project.manifests.load(key, "judging")
+    if stored is None:
+        return bool(panel_for(state.project, key))
+    return (
+        not asks_alike(stored.header, judging_header(state.project, key))
+        or stored.header.judged_tables != digest(state.digests(key, BEFORE_JUDGING))
+        or not all(is_settled(state.project, record, ledger) for record in stored.records.values())
+    )
 
 
 def is_settled(project: Project, record: ItemRecord, ledger: Ledger) -> bool:
@@ -168,27 +201,3 @@ def missing_entries(project: Project, key: CollectionKey, ledger: Ledger) -> str
     return f"{name_some(places)}: the ledger lacks {len(lost)} entries of {key}." if lost else None
 
 
-def changed_settings(project: Project, header: Header) -> str | None:
-    """What has changed since the collection was asked.
-
-    Removing its model or variant from the settings is no change, and does not undo one that was seen before.
-    """
-    key, stored = header.key, header.settings
-    if key.model.startswith(IMPORT_PREFIX):
-        return None
-    if key.variant not in project.variants(find_benchmark(key.benchmark)):
-        return noted_change(project, header) or _changed_model(project, header)
-    present = asking_settings(project, key)
-    if meaning_of(present["other_models"]) != meaning_of(stored["other_models"]):
-        return _MODEL_CHANGED
-    is_prompt_alike = meaning_of(present | {"model": None}) == meaning_of(stored | {"model": None})
-    return _changed_model(project, header) or (None if is_prompt_alike else _PROMPT_CHANGED)
-
-
-def _changed_model(project: Project, header: Header) -> str | None:
-    if not is_model(header.key.model):
-        return None
-    model, stored = find_model(project.config, header.key.model), header.settings["model"]
-    if model.name not in project.config.models and model.identity["id"] != stored.get("id"):
-        return _MODEL_CHANGED if noted_change(project, header) == _MODEL_CHANGED else None
-    return None if meaning_of(model.identity | model.stated_abilities) == meaning_of(stored) else _MODEL_CHANGED

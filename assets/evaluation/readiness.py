@@ -1,19 +1,18 @@
-"""What can be known before any call: whether there is work, whether it can succeed, and what it would cost."""
+"""What can be known before any call: whether a run can succeed, and what it would cost."""
 
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from assets.evaluation.answers import ask_plans
+from assets.evaluation.collection_settings import asked_models, judges_of, panel_for
+from assets.evaluation.item_sources import dataset_of
+from assets.evaluation.planner import Plan, missing_entries, plan_asking, selected_collections
+from resources.storage.splits import Splits
+from schemas.options.freeze import FreezeOptions
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assets.evaluation.judgements import is_judging_due
-from assets.evaluation.planner import (
-    Plan,
-    asked_models,
-    judges_of,
-    missing_entries,
-    panel_for,
-    plan_asking,
-    selected_collections,
-)
-from assets.evaluation.replies import ask_plans
 from assets.evaluation.state import PartitionState
 from flawline.errors import DamagedData, RefusedInput
 from flawline.records import Json
@@ -49,18 +48,6 @@ class Estimate:
         return f"{self.items} items, {self.calls} calls to make, about {self.input_tokens:,} input tokens, {cost}"
 
 
-def has_work(project: Project, partition: Partition, options: RunOptions) -> bool:
-    if not project.splits.find(partition.benchmark, partition.split):
-        return True
-    ledger, state = Ledger(project.ledger_folder), PartitionState(project, partition)
-    for plan in plan_asking(project, partition, options, ledger):
-        present = project.manifests.header(plan.key)
-        if plan.pending or not present or not asks_alike(present, plan.manifest.header):
-            return True
-    selected = selected_collections(project, partition, options)
-    return not state.is_current() or any(is_judging_due(state, key, ledger) for key in selected)
-
-
 def estimate(project: Project, partition: Partition, options: RunOptions) -> Estimate:
     """Replays the ledger, and counts what it lacks. Nothing is called or changed."""
     result = Estimate()
@@ -79,13 +66,29 @@ def estimate(project: Project, partition: Partition, options: RunOptions) -> Est
         cap = output_cap(wanted.params)
         result.most_usd = None if cap is None or result.most_usd is None else result.most_usd + price.of(most, cap)
 
-    with Caller(project, is_offline=True) as caller:
+    with _with_its_split(project, partition) as project, Caller(project, is_offline=True) as caller:
         caller.on_wanted = count
         plans = plan_asking(project, partition, options, caller.ledger)
         result.items = sum(len(plan.manifest.records) for plan in plans)
         if is_model(partition.model):
             ask_plans(plans, caller, log=lambda message: None)
     return result
+
+
+@contextmanager
+def _with_its_split(project: Project, partition: Partition) -> Iterator[Project]:
+    """A built-in split that is not frozen yet is generated aside."""
+    benchmark, split = find_benchmark(partition.benchmark), partition.split
+    if split not in benchmark.builtin_splits or project.splits.find(benchmark.name, split):
+        yield project
+        return
+    aside = Project(project.folder, project.data)
+    dataset = dataset_of(Caller(aside, is_offline=True), benchmark, split, FreezeOptions(), is_frozen=False)
+    with tempfile.TemporaryDirectory() as folder:
+        aside.splits = Splits(Path(folder))
+        if dataset:
+            aside.splits.freeze(benchmark.name, split, dataset, {})
+        yield aside
 
 
 def check_ready(project: Project, partition: Partition, options: RunOptions) -> None:

@@ -1,14 +1,41 @@
 """scores: rates with their intervals and coverage."""
 
+import dagster as dg
+from assets.evaluation.stage_asset import build, stage_asset
+from assets.tables.builder import Stage
+from assets.tables.table_asset import Events, leave_unchanged
+from flawline.benchmark import Benchmark
+from resources.dagster_resources import ProjectResource, RunOptionsResource
+from schemas.names import Partition
+from assets.evaluation.collection import Collection
+from assets.evaluation.collection_settings import changes_in, judges_of
+from assets.evaluation.headlines import headline_metadata
+from assets.evaluation.stage_asset import stage_checks
+from assets.evaluation.state import PartitionState
+from assets.settings import UP_TO_DATE, settings_key, up_to_date_result
+from assets.tables.builder import build_outdated
+from assets.tables.presentation import Presentation
+from assets.tables.table_asset import conclude
 from collections.abc import Sequence
 
-from assets.evaluation.collection import Collection
-from assets.evaluation.planner import judges_of
-from assets.tables.builder import Stage, scores_of
 from flawline.records import Json
-from flawline.report.wording import describe_score
 from schemas.names import BASELINE_PREFIX
 from schemas.tables import SCORES
+
+
+def scores_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
+    @stage_asset(benchmark, STAGE, UP_TO_DATE, deps=[settings_key(benchmark.name)])
+    def scores(context: dg.AssetExecutionContext, labels: Partition, project: ProjectResource, options: RunOptionsResource) -> Events:
+        """Each metric with its 95% interval and its coverage."""
+        if options.dry_run:
+            yield from leave_unchanged(context)
+            return
+        state = PartitionState(project.hold(labels, context.log.warning), labels)
+        shown = Presentation(STAGE, state, build_outdated(STAGE, state))
+        yield from conclude(shown, stage_checks(benchmark, STAGE), headline_metadata(shown))
+        yield up_to_date_result(changes_in(state.project, labels))
+
+    return scores
 
 
 def _rows(collection: Collection) -> list[Json]:
@@ -43,10 +70,8 @@ def _is_self_judged(collection: Collection) -> bool:
     return essence(collection.header.settings["model"]) in map(essence, judges)
 
 
-def _summarise(collection: Collection, rows: Sequence[Json]) -> Json:
-    headline = scores_of(collection)[0] if rows else None
-    metric = headline and collection.benchmark.metric(headline.metric)
-    return {"headline": f"{metric.title}: {describe_score(headline, metric)}"} if headline and metric else {}
+def _summarise(rows: Sequence[Json]) -> Json:
+    return {"headline_score": rows[0]} if rows else {}
 
 
-STAGE = Stage(SCORES, "Each metric with its 95% interval and its coverage.", _rows, summarise=_summarise)
+STAGE = Stage(SCORES, Collection, _rows, _summarise)

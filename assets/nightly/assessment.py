@@ -1,4 +1,4 @@
-"""drift: one night against the reference round. It reads those two rounds alone, however long the history."""
+"""Compares one night with the reference round. It reads those two rounds alone, however long the history."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The drift check as a Dagster asset."""
+"""drift: one night against the reference round."""
 
 import logging
 from collections.abc import Iterator
@@ -19,11 +19,12 @@ _CHECKS = {
 }
 
 
-@dg.asset(
-    deps=[dg.AssetKey([name, "scores"]) for name in benchmarks()],
-    group_name="publishing",
-    check_specs=[dg.AssetCheckSpec(name, asset="drift", description=text) for name, text in _CHECKS.items()],
-)
+def drift_asset() -> dg.AssetsDefinition:
+    scores = [dg.AssetKey([name, "scores"]) for name in benchmarks()]
+    checks = [dg.AssetCheckSpec(name, asset="drift", description=text) for name, text in _CHECKS.items()]
+    return dg.asset(drift, deps=scores, group_name="publishing", check_specs=checks)
+
+
 def drift(
     context: dg.AssetExecutionContext, project: ProjectResource, options: RunOptionsResource
 ) -> Iterator[dg.MaterializeResult[Any]]:

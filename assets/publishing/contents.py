@@ -1,12 +1,13 @@
-"""warehouse: all partitions' tables in one DuckDB file, with each score marked as current or stale."""
+"""What goes into the warehouse, and whether it is still current."""
 
+from assets.evaluation.collection_settings import changed_judges, changed_settings
+from assets.evaluation.state import PartitionState, all_partitions
+from assets.tables.code_versions import whole_version
 from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 
 from assets.audit.state import TABLE_OF, all_suites
-from assets.evaluation.planner import changed_settings, judging_settings
-from assets.evaluation.state import STAGE_NAMES, PartitionState, code_version
 from flawline.digests import canonical_json, digest
 from flawline.records import Json
 from flawline.registry import benchmarks
@@ -20,13 +21,6 @@ from resources.storage.warehouse import Contents, Stamp, build_warehouse, read_s
 from schemas.names import CollectionKey, Partition
 from schemas.stored.manifests import Header
 from schemas.tables import CHECKS, COLLECTIONS
-
-
-def all_partitions(project: Project) -> list[Partition]:
-    """Every split, then every model on one, of the benchmarks that are installed."""
-    splits = [Partition(name, split.split) for name in benchmarks() for split in project.splits.all(name)]
-    asked = dict.fromkeys(key.partition for key in project.manifests.collections() if key.benchmark in benchmarks())
-    return [*splits, *asked]
 
 
 def present_stamp(project: Project) -> Stamp:
@@ -44,7 +38,7 @@ def present_stamp(project: Project) -> Stamp:
         "tables/**/*.parquet", "collections/*/*/*/*/*/*.jsonl", "splits/*/*/manifest.json", "corrections/*/*/*.json"
     )
     audits = [suite.store.version() for suite in all_suites(project)]
-    state = [code_version(), project.config.model_dump(mode="json"), settings, stored, audits]
+    state = [whole_version(), project.config.model_dump(mode="json"), settings, stored, audits]
     tables = [versions("tables/**/current.json"), present_prices(project.config)]
     return Stamp(tables=digest(tables), state=digest(state))
 
@@ -78,7 +72,7 @@ def gather(project: Project, tables: TableStore) -> Contents:
     for partition in all_partitions(project):
         state = PartitionState(project, partition, tables)
         for key in state.keys:
-            for table in STAGE_NAMES if key.model else ["items"]:
+            for table in state.stages:
                 entry = state.entry(table, key)
                 if entry.file and tables.is_intact(table, key, entry.file):
                     files[table].append(tables.path(table, key, entry.file))
@@ -88,7 +82,7 @@ def gather(project: Project, tables: TableStore) -> Contents:
                 logbook += [_logged(header, False), *(_logged(old, True) for old in project.manifests.superseded(key))]
     for suite in all_suites(project, tables):
         for stage, audited in TABLE_OF.items():
-            entry = suite.entry(stage)
+            entry = suite.entry(stage, suite.key)
             if entry.file and tables.is_intact(stage, suite.key, entry.file):
                 files[audited.name].append(tables.path(stage, suite.key, entry.file))
             checks += _check_rows(suite.key, stage, entry)
@@ -103,15 +97,9 @@ def _check_rows(key: CollectionKey, stage: str, entry: Entry) -> list[Json]:
 def _stale_scores(state: PartitionState, header: Header) -> list[Json]:
     key = header.key
     reason = changed_settings(state.project, header) or state.first_problem(key)
-    judged_reason = reason or _changed_judges(state.project, key)
+    judged_reason = reason or changed_judges(state.project, key)
     reasons = {m.name: judged_reason if m.is_judged else reason for m in benchmarks()[key.benchmark].metrics}
     return [key._asdict() | {"metric": metric, "stale_reason": why} for metric, why in reasons.items() if why]
-
-
-def _changed_judges(project: Project, key: CollectionKey) -> str | None:
-    header, present = project.manifests.header(key, "judging"), judging_settings(project, key)
-    is_unchanged = meaning_of(header.settings) == meaning_of(present) if header else not present["panel"]
-    return None if is_unchanged else "the judges or their prompts have changed since it was judged"
 
 
 def _logged(header: Header, is_superseded: bool) -> Json:

@@ -73,15 +73,16 @@ def read_splits(project: Project) -> list[SplitReport]:
         costs = read_run_costs(connection)
         for table in ("scores", "collections", "checks"):
             for row in records(connection, f"FROM {table}"):
-                rows[CollectionKey(*(row[name] or "" for name in CollectionKey._fields))][table].append(row)
+                rows[CollectionKey.of(row)][table].append(row)
     state_of = cache(partial(PartitionState, project))
     keys = [key for key, tables in rows.items() if tables["scores"] and tables["collections"]]
-    latest = {key[:4]: key for key in sorted(keys) if night_of(key.round)}
+    latest_nights = {(key.partition, key.variant): key for key in sorted(keys) if night_of(key.round)}
     # Replies stay in memory once they are read, but for those of earlier nights, which may be hundreds.
     kept, passing = (lru_cache(size)(partial(_Replies, costs=costs)) for size in (None, _NIGHTS_IN_MEMORY))
 
     def evaluation(key: CollectionKey) -> Evaluation:
-        state, read = state_of(key.partition), passing if night_of(key.round) and latest[key[:4]] != key else kept
+        is_earlier_night = night_of(key.round) and latest_nights[key.partition, key.variant] != key
+        state, read = state_of(key.partition), passing if is_earlier_night else kept
         digests = [*state.digests(key, STAGE_NAMES), digest(vars(costs[key]))]
         return replace(_evaluation(key, rows[key], digests, partial(read, state, key)), shared_usd=costs[key].shared)
 
@@ -94,7 +95,7 @@ def read_splits(project: Project) -> list[SplitReport]:
             evaluations = [
                 replace(evaluation(key), split_sizes=sizes, key_checks=each.key_checks)
                 for key in keys
-                if key[:2] == (name, each.split)
+                if (key.benchmark, key.split) == (name, each.split)
             ]
             splits.append(
                 SplitReport(benchmark, each.split, each.dataset_hash, each.source, each.items, checks, evaluations)

@@ -28,9 +28,9 @@ class RunCosts:
 def read_run_costs(connection: Any) -> dict[CollectionKey, RunCosts]:
     costs: dict[CollectionKey, RunCosts] = defaultdict(RunCosts)
     for row in records(connection, _REPRICED):
-        key = CollectionKey(*(row[name] for name in CollectionKey._fields))
+        key = CollectionKey.of(row)
         costs[key].repriced.setdefault(row["role"], {})[row["item_id"]] = row["amount"]
     for row in records(connection, _SHARED):
-        key = CollectionKey(*(row[name] for name in CollectionKey._fields))
+        key = CollectionKey.of(row)
         costs[key].shared[row["role"]] = row["amount"] or 0.0
     return costs

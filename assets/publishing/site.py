@@ -1,12 +1,12 @@
-"""report: the pages that show the warehouse's contents."""
+"""Writes the report's pages, and knows whether they are current."""
 
+from assets.tables.code_versions import whole_version
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from assets.evaluation.state import code_version
 from assets.nightly.assessment import drift_sections
 from assets.publishing.audits import read_audits
 from assets.publishing.contrasts import contrast_sections, contrasts_digest
@@ -58,7 +58,7 @@ def write_report(project: Project, is_public: bool = False) -> Path:
             is_public, Analyses(version, partial(contrast_sections, project), partial(drift_sections, project))
         )
         with folder.replacing(), _collecting_seldom():
-            Site(folder, pages, code_version()).draw(splits, read_audits(project), now())
+            Site(folder, pages, whole_version()).draw(splits, read_audits(project), now())
         write_atomically(cache / "stamp", stamp)
     return path
 

@@ -1,150 +1,107 @@
-"""What a stage is, and how any stage's table is built and checked."""
+"""What a stage is, and how any stage's table is built and checked before it is committed."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
-from assets.evaluation.collection import Collection
-from assets.evaluation.state import PartitionState, stages_before
+from assets.tables.freshness import TableState
 from flawline._faults import NOT_FAULTS, described
 from flawline._storable import storable
-from flawline.benchmark import Benchmark
-from flawline.checks import Finding, Rule, Severity
+from flawline.checks import Finding, Rule
 from flawline.errors import DamagedData
-from flawline.records import Json, Score
-from resources.calls import Caller
-from resources.progress import Log
+from flawline.records import Json
 from resources.storage.tables import CheckResult, Update
-from schemas.checks.catalogue import rules_for
-from schemas.checks.validation import check_content
-from schemas.names import Partition
-from schemas.options.run import RunOptions
+from schemas.checks.catalogue import CONTENT_CHECKS, INPUTS, SHAPE, Check
+from schemas.names import CollectionKey
 from schemas.tables import Table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Source(Protocol):
+    """The stored data behind one file of a table: a collection, or an audited suite."""
+
+    @property
+    def state(self) -> TableState: ...
+
+    @property
+    def key(self) -> CollectionKey: ...
+
+    @property
+    def key_columns(self) -> Json:
+        """The values that all its rows share."""
+
+    def check_content(self, table: Table, rows: list[Json], frame: "pl.DataFrame") -> list[CheckResult]: ...
+
+
+Data = TypeVar("Data", bound=Source)
 
 
 @dataclass(frozen=True)
-class Stage:
-    """`build` gives a collection's rows, without the key columns, from stored data alone.
-
-    `collect`, which only replies and judgements have, first makes the calls and writes the manifests.
-    """
+class Stage(Generic[Data]):
+    """`build` gives the rows, without the key columns, from stored data alone. `summarise` is for the UI."""
 
     table: Table
-    description: str
-    build: Callable[[Collection], list[Json]]
-    collect: Callable[[Partition, RunOptions, Caller, Log], None] | None = None
-    summarise: Callable[[Collection, Sequence[Json]], Json] = lambda collection, rows: {}
+    source: Callable[[Any, CollectionKey], Data]
+    build: Callable[[Data], list[Json]]
+    summarise: Callable[[Sequence[Json]], Json] = lambda rows: {}
 
     @property
     def name(self) -> str:
-        return self.table.name
+        return self.table.name.removeprefix("audit_")
 
 
-@dataclass(frozen=True)
-class Check:
-    name: str
-    severity: Severity
-    description: str
+def checks_of(table: Table, rules: Sequence[Rule[Any]]) -> list[Check]:
+    return [INPUTS, SHAPE, *content_checks(table, rules)]
 
 
-INPUTS = Check("inputs_intact", "error", "The stored data and earlier tables that this one rests on are undamaged.")
-SHAPE = Check("shape", "error", "pandera: the table has its declared columns, types, ranges and unique keys.")
-_ONE_ROW_EACH: Rule[tuple[str, float]] = Rule(
-    "one_row_per_item",
-    "any",
-    "error",
-    "Each item that was asked for has exactly one row, and no other item has any.",
-    "items have a row too few or too many",
-    dict,
-    least=0,
-    most=0,
-)
+def content_checks(table: Table, rules: Sequence[Rule[Any]]) -> list[Check]:
+    return [*CONTENT_CHECKS.get(table.name, ()), *map(Check.of, rules)]
 
 
-def _rules(benchmark: Benchmark, table: Table) -> list[Rule[Any]]:
-    is_per_item = table.unique == ("item_id",) and table.name != "items"
-    return [*([_ONE_ROW_EACH] if is_per_item else []), *rules_for(benchmark, table.name)]
+def results_of(checks: Sequence[Check], findings: Mapping[str, Finding]) -> list[CheckResult]:
+    return [result_of(check, findings[check.name]) for check in checks if check.name in findings]
 
 
-def checks_of(benchmark: Benchmark, table: Table) -> list[Check]:
-    content = [Check(r.name, r.severity, f"Great Expectations: {r.description}") for r in _rules(benchmark, table)]
-    return [INPUTS, SHAPE, *content]
+def result_of(check: Check, finding: Finding) -> CheckResult:
+    return CheckResult(name=check.name, severity=check.severity, finding=finding)
 
 
-def build_outdated(stage: Stage, state: PartitionState) -> list[Update]:
+def build_outdated(stage: Stage[Any], state: TableState) -> list[Update]:
     """A collection whose earlier stages are not current is left as it is, and so stays marked as stale."""
-    return [
-        build_table(stage, Collection(state, key))
-        for key in state.keys
-        if state.problem(stage.name, key) and not state.first_problem(key, stages_before(stage.name))
-    ]
+    earlier = state.stages_before(stage.name)
+    due = [key for key in state.keys if state.problem(stage.name, key) and not state.first_problem(key, earlier)]
+    return [build_table(stage, stage.source(state, key)) for key in due]
 
 
-def build_table(stage: Stage, collection: Collection, more_checks: Sequence[CheckResult] = ()) -> Update:
+def build_table(stage: Stage[Data], source: Data, more_checks: Sequence[CheckResult] = ()) -> Update:
+    """The update has no frame if a check found an error."""
     from schemas.checks.shape import check_shape, frame_of
 
-    key, inputs = collection.key, collection.state.inputs(stage.name, collection.key)
-    key_columns = {name: value for name, value in key._asdict().items() if name in stage.table.columns}
+    key, table = source.key, stage.table
+    inputs = source.state.inputs(stage.name, key)
+    shared = {name: value for name, value in source.key_columns.items() if name in table.columns}
     try:
-        rows = [key_columns | storable(row) for row in stage.build(collection)]
+        rows = [shared | storable(row) for row in stage.build(source)]
     except DamagedData as error:
-        return Update(key, inputs, [_result(INPUTS, Finding("failed", str(error)))])
+        return Update(key, inputs, [result_of(INPUTS, Finding("failed", str(error)))])
     except NOT_FAULTS:
         raise
     except Exception as error:
         # Other collections, and the report, go on.
-        return Update(key, inputs, [_result(SHAPE, Finding("failed", f"No {stage.name} table. {described(error)}"))])
-    checks = [_result(INPUTS, Finding("passed", "All that was read matched its hash.")), *more_checks]
+        return Update(key, inputs, [result_of(SHAPE, Finding("failed", f"No {stage.name} table. {described(error)}"))])
+
+    checks = [result_of(INPUTS, Finding("passed", "All that was read matched its hash.")), *more_checks]
     try:
-        frame = frame_of(stage.name, rows)
+        frame = frame_of(table.name, rows)
     except (TypeError, OverflowError) as error:
-        finding = Finding("failed", f"The {stage.name} table is malformed: {str(error).splitlines()[0]}")
-        return Update(key, inputs, [*checks, _result(SHAPE, finding)])
-    checks.append(_result(SHAPE, check_shape(stage.name, frame)))
-    if not checks[-1].is_error:
-        collection.hold(stage.name, rows)
-        checks += _content_checks(stage, collection)
+        malformed = Finding("failed", f"The {stage.name} table is malformed: {str(error).splitlines()[0]}")
+        return Update(key, inputs, [*checks, result_of(SHAPE, malformed)])
+    shape = result_of(SHAPE, check_shape(table.name, frame))
+    checks.append(shape)
+    if not shape.is_error:
+        checks += source.check_content(table, rows, frame)
     if any(check.is_error for check in checks):
         return Update(key, inputs, checks)
-    return Update(key, inputs, checks, frame, stage.summarise(collection, rows))
-
-
-def _result(check: Check | Rule[Any], finding: Finding) -> CheckResult:
-    return CheckResult(name=check.name, severity=check.severity, finding=finding)
-
-
-def _content_checks(stage: Stage, collection: Collection) -> list[CheckResult]:
-    rules, rows = _rules(collection.benchmark, stage.table), collection.rows(stage.name)
-    measures = {}
-    if _ONE_ROW_EACH in rules:
-        surplus = Counter(row["item_id"] for row in rows)
-        surplus.subtract(collection.asked.keys() if stage.name == "replies" else _item_ids(collection))
-        measures[_ONE_ROW_EACH.name] = _ONE_ROW_EACH.measure(list(surplus.items()))
-    # The other rules take the rows' items for granted.
-    if not any(measures.get(_ONE_ROW_EACH.name, {}).values()):
-        subjects = _subjects(stage, collection)
-        measures |= {rule.name: rule.measure(subjects) for rule in rules if rule is not _ONE_ROW_EACH}
-    measured = [(rule, measures[rule.name]) for rule in rules if rule.name in measures]
-    findings = check_content(measured)
-    return [_result(rule, findings[rule.name]) for rule, _ in measured]
-
-
-def _item_ids(collection: Collection) -> list[str]:
-    return [row["item_id"] for row in collection.rows("replies")]
-
-
-def _subjects(stage: Stage, collection: Collection) -> Sequence[Any]:
-    if stage.name == "items":
-        return list(collection.items.values())
-    return scores_of(collection) if stage.name == "scores" else collection.cases(stage.name)
-
-
-def scores_of(collection: Collection) -> list[Score]:
-    names = [field.name for field in fields(Score) if field.name != "trials"]
-    return [Score(**{name: row[name] for name in names}) for row in collection.rows("scores")]
-
-
-def total(amounts: Sequence[float | None]) -> float | None:
-    """Unknown if any part is."""
-    return None if None in amounts else round(sum(amount or 0 for amount in amounts), 12)
+    return Update(key, inputs, checks, frame, stage.summarise(rows))

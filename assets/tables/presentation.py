@@ -1,18 +1,21 @@
 """A stage's outcome as the Dagster UI shows it: metadata, a data version and check results."""
 
+from typing import Any
+from assets.tables.builder import Stage
+from assets.tables.freshness import TableState
+from resources.storage.costs import total
+from schemas.checks.catalogue import Check
+from schemas.tables import Table
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import dagster as dg
 
-from assets.evaluation.state import PartitionState
-from assets.tables.builder import Check, total
 from flawline.checks import Finding
 from flawline.digests import digest
 from flawline.records import Json
 from resources.storage.tables import CheckResult, Update, content_digest
 from schemas.names import CollectionKey
-from schemas.tables import Table
 
 _PREVIEW_ROWS = 8
 _PREVIEW_CHARS = 160
@@ -40,14 +43,16 @@ def column_schema(table: Table) -> dg.TableSchema:
 
 
 class Presentation:
-    def __init__(self, table: Table, state: PartitionState, updates: Sequence[Update]) -> None:
-        self._table, self._state, self._updates = table, state, updates
+    """A table once these updates are committed."""
+
+    def __init__(self, stage: Stage[Any], state: TableState, updates: Sequence[Update]) -> None:
+        self.stage, self.state, self.updates = stage, state, updates
         fresh = {update.key: _fresh(update) for update in updates}
         self._parts = [fresh.get(key) or self._kept(key) for key in state.keys]
 
     def _kept(self, key: CollectionKey) -> _Part:
-        entry = self._state.entry(self._table.name, key)
-        if entry.file is None or self._state.problem(self._table.name, key):
+        entry = self.state.entry(self.stage.name, key)
+        if entry.file is None or self.state.problem(self.stage.name, key):
             return _Part(key, ())
         return _Part(key, entry.checks, entry.file.digest, entry.file.rows, entry.file.summary)
 
@@ -56,39 +61,34 @@ class Presentation:
         if any(part.digest for part in self._parts):
             return None
         errors = [check.finding.message for part in self._parts for check in part.checks if check.is_error]
-        return errors[0] if errors else f"The stages before {self._table.name} are not current. Materialise them first."
+        return errors[0] if errors else f"The stages before {self.stage.name} are not current. Materialise them first."
 
-    def output(self) -> dg.Output[Sequence[Update]]:
-        version = dg.DataVersion(digest([[part.key, part.digest] for part in self._parts])[:32])
-        return dg.Output(self._updates, metadata=self._metadata(), data_version=version)
+    def data_version(self) -> dg.DataVersion:
+        return dg.DataVersion(digest([[part.key, part.digest] for part in self._parts])[:32])
 
-    def _metadata(self) -> Json:
+    def summaries(self) -> dict[CollectionKey, Json]:
+        return {part.key: part.summary for part in self._parts if part.summary}
+
+    def metadata(self) -> Json:
         metadata: Json = {"dagster/partition_row_count": sum(part.rows for part in self._parts)}
-        summaries = {part.name: part.summary for part in self._parts if part.summary}
-        if self._state.partition.model:
+        if self.state.partition.model:
             metadata["collections"] = "; ".join(part.name for part in self._parts[-_MOST_LISTED:])
-        else:
-            metadata |= self._state.project.splits.manifest(*self._state.partition[:2]).model_dump(
-                include={"dataset_hash", "source", "seed", "generator_version"}, exclude_none=True
-            )
-        if costs := [summary["cost_usd"] for summary in summaries.values() if "cost_usd" in summary]:
-            metadata["cost_usd"] = "unknown" if (cost := total(costs)) is None else float(cost)
-        if headlines := [f"{s['headline']} ({name})" for name, s in summaries.items() if "headline" in s]:
-            metadata["headline"] = "; ".join(headlines[-_MOST_LISTED:])
+        costs = [summary["cost_usd"] for summary in self.summaries().values() if "cost_usd" in summary]
+        if costs:
+            cost = total(costs)
+            metadata["cost_usd"] = "unknown" if cost is None else float(cost)
         return metadata | self._preview()
 
     def _preview(self) -> Json:
-        frame = next((update.frame for update in reversed(self._updates) if update.frame is not None), None)
+        frame = next((update.frame for update in reversed(self.updates) if update.frame is not None), None)
         if frame is None:
             key = next(part.key for part in reversed(self._parts) if part.digest)
-            file = self._state.file(self._table.name, key)
-            frame = self._state.tables.read(self._table.name, key, file) if file else None
+            file = self.state.file(self.stage.name, key)
+            frame = self.state.tables.read(self.stage.name, key, file) if file else None
         if frame is None or frame.is_empty():
             return {}
         shown = frame.head(_PREVIEW_ROWS).drop("benchmark", "split", "model", "dataset_hash", strict=False)
-        rows = [
-            {name: "" if v is None else str(v)[:_PREVIEW_CHARS] for name, v in row.items()} for row in shown.to_dicts()
-        ]
+        rows = [{name: _cell(value) for name, value in row.items()} for row in shown.to_dicts()]
         schema = dg.TableSchema([dg.TableColumn(name) for name in shown.columns])
         return {"preview": dg.MetadataValue.table([dg.TableRecord(row) for row in rows], schema)}
 
@@ -101,10 +101,8 @@ class Presentation:
             }
             unmet = {name: finding for name, finding in findings.items() if finding.status != "passed"}
             is_error = check.severity == "error" and any(finding.status == "failed" for finding in unmet.values())
-            lines = [
-                f"{name}: {'Not checked. ' * (finding.status == 'not_checked')}{finding.message}"
-                for name, finding in list((unmet or findings).items())[-_MOST_LISTED:]
-            ]
+            listed = list((unmet or findings).items())[-_MOST_LISTED:]
+            lines = [f"{name}: {_worded(finding)}" for name, finding in listed]
             yield dg.AssetCheckResult(
                 check_name=check.name,
                 passed=not unmet,
@@ -121,3 +119,11 @@ def _fresh(update: Update) -> _Part:
     if update.frame is None:
         return _Part(update.key, update.checks)
     return _Part(update.key, update.checks, content_digest(update.frame), update.frame.height, update.summary)
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else str(value)[:_PREVIEW_CHARS]
+
+
+def _worded(finding: Finding) -> str:
+    return f"Not checked. {finding.message}" if finding.status == "not_checked" else finding.message

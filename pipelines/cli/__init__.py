@@ -1,7 +1,9 @@
-"""The command line. Each module adds its commands, and each command imports what it needs only when it is run."""
+"""The command line: one module a command, which imports what it needs only when it is run."""
 
+import gc
 import io
 import pkgutil
+import shlex
 import sys
 from importlib import import_module
 
@@ -9,18 +11,31 @@ from flawline.errors import RefusedInput
 from pipelines import full_disk
 from pipelines.cli.app import app
 from pipelines.cli.terminal import say
+from resources.progress import shows_bars
 
 REFUSED, INTERRUPTED = 2, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""The big libraries make millions of objects that never die, and searching them is a fifth of a small run."""
 
 for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
     import_module(_module.name)
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    shows_bars.set(sys.stderr.isatty())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a character of a reply.
     try:
         app(prog_name="flawline")
+    except SystemExit as ended:
+        # Typer has made this of a Ctrl-C.
+        if ended.code == INTERRUPTED:
+            _say_how_to_go_on()
+        raise
+    except KeyboardInterrupt:
+        _say_how_to_go_on()
+        sys.exit(INTERRUPTED)
     except RefusedInput as error:
         say(f"Error: {error}")
         sys.exit(REFUSED)
@@ -32,5 +47,8 @@ def main() -> None:
         else:
             raise
         sys.exit(1)
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+
+
+def _say_how_to_go_on() -> None:
+    say("Interrupted. Every reply that had arrived is kept, and only calls that were in flight will be made again.")
+    say(f"To go on, repeat: {shlex.join(['flawline', *sys.argv[1:]])}")

@@ -13,7 +13,7 @@ _SETTINGS = {
     "telemetry": {"enabled": False},
     "nux": {"enabled": False},  # A form that asks for an email address.
     # Capturing output would take the terminal from the progress bar, and could store a key.
-    "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
+    "compute_logs": {"module": "dagster.core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
     "concurrency": {"runs": {"max_concurrent_runs": 4}},
 }
 _LOCATION = '''"""Written by Flawline: loads its definitions for one project, wherever its folder has been moved."""
@@ -45,7 +45,7 @@ def dagster_home(project: Project) -> Path:
 
 def workspace_text(project: Project, kept_in: Path | None = None) -> str:
     """For a file in `kept_in`. Dagster puts the working directory on the import path, so it is given an empty one."""
-    folder, package_root = project.data / "workspace", str(Path(__file__).resolve().parent.parent)
+    folder, package_root = project.data / "workspace", str(Path(__file__).resolve().parents[2])
     (folder / "empty").mkdir(parents=True, exist_ok=True)
 
     def path_from(start: Path | None, path: Path) -> str:

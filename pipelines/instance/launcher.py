@@ -1,13 +1,16 @@
 """Runs the jobs in this process, on the instance that the UI shows."""
 
 import logging
+from collections.abc import Iterable
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
+from assets.evaluation.planner import outdated_splits
+from assets.tables.code_versions import AUDIT
 from flawline.errors import RefusedInput
-from pipelines.cli.terminal import say
-from pipelines.full_disk import tells_of_full_disk
+from pipelines.full_disk import causes_of, tells_of_full_disk
 from pipelines.instance.home import dagster_home
+from resources.progress import Log
 from resources.project import Project
 from schemas.names import Partition
 from schemas.options.audit import AuditOptions
@@ -18,24 +21,32 @@ if TYPE_CHECKING:
     import dagster as dg
 
 
-class _ToTerminal(logging.Handler):
+class _ToUser(logging.Handler):
     """Dagster's own events stay in the instance. What our assets log is meant for the user."""
+
+    def __init__(self, log: Log) -> None:
+        super().__init__()
+        self._log = log
 
     def emit(self, record: logging.LogRecord) -> None:
         message = getattr(record, "dagster_meta", {}).get("orig_message") or record.getMessage()
         # On a full disk Dagster logs each event that it cannot store, with a traceback. The command says it once.
         if getattr(record, "dagster_event", None) is None and not tells_of_full_disk(message):
-            say(message)
+            self._log(message)
 
 
 class Launcher:
-    """Dagster is imported when the first job is run, which a command with nothing to do never reaches."""
+    """Each method that runs a job returns False if a check or a stopped model failed it, and `log` is told why.
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    Dagster is imported when the first job is run, which a command with nothing to do never reaches.
+    """
+
+    def __init__(self, project: Project, log: Log = lambda message: None) -> None:
+        self.project, self.log = project, log
         self._instance: dg.DagsterInstance | None = None
-        self._definitions: Any = None
-        self._jobs: dict[str, Any] = {}
+        self._definitions: dg.Definitions | None = None
+        self._jobs: dict[str, dg.JobDefinition] = {}
+        self._errors: list[BaseException | None] = []
 
     def __enter__(self) -> Self:
         return self
@@ -47,74 +58,72 @@ class Launcher:
     @property
     def instance(self) -> "dg.DagsterInstance":
         if self._instance is None:
-            from pipelines.event_log import open_instance
+            import dagster as dg
+
             from pipelines.instance.runs import fail_dead_runs
 
             # Two processes that both create the instance's databases trip over each other.
-            with self._project.lock("instance"):
-                self._instance = open_instance(dagster_home(self._project))
-            fail_dead_runs(self._project, self._instance)
+            with self.project.lock("instance"):
+                self._instance = dg.DagsterInstance.from_config(str(dagster_home(self.project)))
+            fail_dead_runs(self.project, self._instance)
         return self._instance
 
     def freeze(self, split: Partition, options: FreezeOptions) -> bool:
         try:
             return self._run_partition(split, {"freeze": options.model_dump(exclude_none=True)})
         finally:
-            if not self._project.splits.find(split.benchmark, split.split):
+            if not self.project.splits.find(split.benchmark, split.split):
                 self.instance.delete_dynamic_partition(f"{split.benchmark}_splits", split.split)
+
+    def freeze_if_needed(self, partitions: Iterable[Partition]) -> bool:
+        """The splits of these partitions."""
+        return all(self.freeze(split, FreezeOptions()) for split in outdated_splits(self.project, partitions))
 
     def evaluate(self, partition: Partition, options: RunOptions) -> bool:
         return self._run_partition(partition, {"options": options.model_dump(exclude_defaults=True)})
 
     def audit(self, suite: str, options: AuditOptions) -> bool:
-        from assets.audit.state import AUDIT
-        from assets.partitions import register
-
-        with self._project.lock("instance-partitions"):
-            register(self.instance, [Partition(AUDIT, suite)])
-        return self.run_job(AUDIT, suite, {"audit": options.model_dump(exclude_defaults=True)})
-
-    def publish(self) -> bool:
-        """Audits whose tables are outdated are caught up first. Nothing is probed."""
-        from assets.audit.state import outdated_suites
-        from pipelines.jobs import PUBLISH
-
-        caught_up = [self.audit(suite, AuditOptions(rebuild_only=True)) for suite in outdated_suites(self._project)]
-        return self.run_job(PUBLISH, None, {}) and all(caught_up)
+        return self._run_partition(Partition(AUDIT, suite), {"audit": options.model_dump(exclude_defaults=True)})
 
     def _run_partition(self, partition: Partition, options: dict[str, Any]) -> bool:
         from assets.partitions import partition_key, register
         from pipelines.jobs import job_name
 
-        with self._project.lock("instance-partitions"):
+        with self.project.lock("instance-partitions"):
             register(self.instance, [partition])
         return self.run_job(job_name(partition), partition_key(partition), options)
 
     def run_job(self, job: str, partition_key: str | None, options: dict[str, Any]) -> bool:
-        """False if a check stopped the run. Refused input and unexpected errors are raised."""
+        """Refused input and unexpected errors are raised."""
         import dagster as dg
 
-        config = {
-            "resources": {name: {"config": values} for name, values in options.items()},
-            "loggers": {"console": {}},
-        }
+        resources = {name: {"config": values} for name, values in options.items()}
+        config = {"resources": resources, "loggers": {"console": {}}}
+        self._errors.clear()
         try:
-            self._job(job).execute_in_process(config, self.instance, partition_key)
+            # It goes on after a step has failed, so that what a stopped model did answer is scored.
+            result = self._job(job).execute_in_process(config, self.instance, partition_key, raise_on_error=False)
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None
-        except Exception as error:
-            cause: BaseException | None = error
-            while cause is not None:
-                if isinstance(cause, RefusedInput | OSError):
-                    raise cause from None
-                cause = cause.__cause__
-            if not isinstance(error, dg.Failure):
-                raise
-            say(f"Stopped: {error.description}")
-            return False
-        return True
+        for error in self._errors:
+            self._report(error)
+        if not result.success and not self._errors:
+            raise RuntimeError(result.get_run_failure_event().event_specific_data)
+        return result.success
 
-    def _job(self, name: str) -> Any:
+    def _report(self, error: BaseException | None) -> None:
+        import dagster as dg
+
+        for cause in causes_of(error):
+            if isinstance(cause, KeyboardInterrupt | dg.DagsterExecutionInterruptedError):
+                raise KeyboardInterrupt
+            if isinstance(cause, RefusedInput | OSError):
+                raise cause
+        if not isinstance(error, dg.Failure):
+            raise error or RuntimeError("A step failed. The Dagster UI has its log.")
+        self.log(f"Stopped: {error.description}")
+
+    def _job(self, name: str) -> "dg.JobDefinition":
         import dagster as dg
 
         from pipelines.wiring import definitions_of
@@ -122,12 +131,16 @@ class Launcher:
         @dg.logger
         def console(context: dg.InitLoggerContext) -> logging.Logger:
             logger = logging.Logger("flawline", logging.INFO)
-            logger.addHandler(_ToTerminal())
+            logger.addHandler(_ToUser(self.log))
             return logger
+
+        @dg.failure_hook
+        def tell_the_command(context: dg.HookContext) -> None:
+            self._errors.append(context.op_exception)
 
         if self._definitions is None:
             quiet = dg.Definitions(loggers={"console": console})
-            self._definitions = dg.Definitions.merge(definitions_of(self._project), quiet)
+            self._definitions = dg.Definitions.merge(definitions_of(self.project), quiet)
         if name not in self._jobs:
-            self._jobs[name] = self._definitions.resolve_job_def(name)
+            self._jobs[name] = self._definitions.resolve_job_def(name).with_hooks({tell_the_command})
         return self._jobs[name]

@@ -1,5 +1,9 @@
-"""`flawline audit`."""
+"""Probe each task of a suite for flaws, and give it a verdict."""
 
+from dataclasses import dataclass
+from flawline.audit.verdicts import Ruling
+from resources.calls import Caller
+from resources.progress import Log
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,8 +29,23 @@ from schemas.options.audit import AuditOptions
 from schemas.options.freeze import FreezeOptions
 
 
-def audit_suites(source: str, splits: Sequence[str], name: str | None, options: AuditOptions) -> int:
-    project = Project.from_environment()
+@dataclass(frozen=True)
+class AuditedSuite:
+    """`gaps` say what is left to try again, through a model or a sandbox that failed."""
+
+    suite: str
+    rulings: Sequence[Ruling]
+    gaps: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Audited:
+    suites: Sequence[AuditedSuite]
+    is_complete: bool
+
+
+def audit(project: Project, source: str, splits: Sequence[str], name: str | None, options: AuditOptions, log: Log) -> Audited:
+    """`source` is a path, whose suite may be given a `name`, or a benchmark, of which `splits` may be chosen."""
     options.check()
     if options.model:
         find_model(project.config, options.model)
@@ -40,25 +59,25 @@ def audit_suites(source: str, splits: Sequence[str], name: str | None, options: 
         suites = [check_name("suite", name) if name is not None else _default_name(Path(source))]
         options = options.model_copy(update={"path": str(Path(source).resolve())})
     succeeded = []
-    with Launcher(project) as launcher:
+    with Launcher(project, log) as launcher:
         for suite in suites:
             split = None if options.path else split_of(suite)
-            if (
-                split
-                and not PartitionState(project, split).is_current()
-                and not launcher.freeze(split, FreezeOptions())
-            ):
-                return 1
+            if split and not launcher.freeze_if_needed([split]):
+                return Audited([], is_complete=False)
             if _has_work(project, suite, options):
                 succeeded.append(launcher.audit(suite, options))
             else:
-                say(f"{suite}: no task has changed, so none is probed again.")
-        if not all(succeeded):
-            return 1
-        succeeded.append(publish(project, launcher))
-    succeeded += [_summarise(SuiteState(project, suite), options.model) for suite in suites]
-    print(f"Report: {project.report}")
-    return 0 if all(succeeded) else 1
+                log(f"{suite}: no task has changed, so none is probed again.")
+        succeeded.append(publish(launcher))
+    states = [SuiteState(project, suite) for suite in suites]
+    audited = [_audited(state, options.model) for state in states if state.is_current()]
+    return Audited(audited, all(succeeded) and not any(each.gaps for each in audited))
+
+
+def _audited(state: SuiteState, model: str | None) -> AuditedSuite:
+    probings = [stored.probing for ruling in state.rulings for stored in state.store.probings(ruling.task)]
+    gaps = [probing.gap for probing in probings if probing.gap and probing.model == model]
+    return AuditedSuite(state.suite, state.rulings, gaps)
 
 
 def _default_name(path: Path) -> str:
@@ -81,39 +100,6 @@ def _suites_of(project: Project, benchmark: str, splits: Sequence[str], name: st
 def _has_work(project: Project, suite: str, options: AuditOptions) -> bool:
     (manifest, tasks), state = read_source(project, suite, options.path), SuiteState(project, suite)
     is_frozen = state.store.find() == manifest and state.is_current()
-    return not is_frozen or any(map(Prober(project, suite, options).is_due, tasks))
+    return not is_frozen or any(map(Prober(Caller(project, is_offline=True), suite, options).is_due, tasks))
 
 
-def _summarise(state: SuiteState, model: str | None) -> bool:
-    """False if something is left to try again."""
-    rulings = state.rulings
-    print(plain(f"{state.suite}, {len(rulings)} tasks. {state_of(rulings)}"))
-    rows = [
-        (
-            each.task.id,
-            VERDICT_TITLES[each.verdict],
-            ", ".join(sorted({f.claim.kind for f in each.material})),
-            each.reason[:250],
-        )
-        for each in rulings
-        if each.verdict != "clean"
-    ]
-    if rows:
-        print_table(("Task", "Verdict", "Proved", "Why"), rows)
-    for finding, shown_by in suite_wide(rulings):
-        print(plain(f"{standing(finding)}, on {len(shown_by)} of {len(rulings)} tasks: {finding.claim.summary}"))
-    if table := floor_table(rulings):
-        print_table(table.columns, table.rows, table.caption)
-    if flags := sum(not finding.is_material for each in rulings for finding in each.own_findings):
-        print(f"Flags, which decide no verdict: {flags}. They are in the report, and in the table audit_findings.")
-    if pending := next((each for each in rulings if each.verdict == "awaiting_confirmation"), None):
-        print(plain(f"To read and decide: flawline confirm {shlex.join([state.suite, pending.task.id])} --by NAME"))
-    gaps = [
-        each.probing.gap
-        for ruling in rulings
-        for each in state.store.probings(ruling.task)
-        if each.probing.gap and each.probing.model == model
-    ]
-    if gaps:
-        say(f"Tasks not fully probed: {len(gaps)}. Repeat the command to try them again. {gaps[0]}")
-    return not gaps

@@ -1,5 +1,18 @@
 """Compares two models, variants or rounds of a project."""
 
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from flawline.comparison._clusters import Clustered
+from flawline.comparison.choosing import Match, Selection
+from flawline.comparison.comparing import Comparison, Difference
+from flawline.comparison.paired import POWER
+from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
+from flawline.records import Json
+from flawline.report.wording import counted, p_equals, points
+from flawline.stats import Paired
+from pipelines.cli.terminal import plain, print_table, say
+from resources.project import Project
 from collections.abc import Sequence
 
 from assets.publishing.evaluations import current_splits
@@ -45,3 +58,46 @@ def _check_judges(project: Project, match: Match) -> None:
             f"judged by {names[0]}, and {sides[1].title} by {names[1]}{other}. Repeat both runs: their replies are "
             "kept, and only the judging is done again."
         )
+
+
+def cautions_of(match: Match) -> list[str]:
+    sides = {"A": match.first, "B": match.second}
+    cautions = [f"{name} was asked only part of the split." for name, each in sides.items() if each.is_partial]
+    cautions += [f"{name} is among its own judges." for name, each in sides.items() if each.is_self_judged]
+    is_of_variants = match.first.model == match.second.model and match.first.variant != match.second.variant
+    if is_of_variants and not were_interleaved(match.first, match.second):
+        cautions.append(f"The two were {NOT_INTERLEAVED}.")
+    return cautions
+
+
+def comparison_rows(comparisons: Sequence[Comparison]) -> list[Json]:
+    """One for each split and metric."""
+    return [_as_json(comparison, each) for comparison in comparisons for each in comparison.differences]
+
+
+def _as_json(comparison: Comparison, each: Difference) -> Json:
+    match = comparison.match
+    return {
+        "benchmark": match.split.benchmark.name,
+        "split": match.split.split,
+        "dataset_hash": match.split.dataset_hash,
+        "metric": each.metric.name,
+        **{
+            name: {"model": side.model, "variant": side.variant, "round": side.round, "value": rate}
+            for name, side, rate in zip("ab", (match.first, match.second), each.rates, strict=True)
+        },
+        "n": each.paired.n,
+        "both": each.paired.both,
+        "only_a": each.paired.only_first,
+        "only_b": each.paired.only_second,
+        "neither": each.paired.neither,
+        "clusters": len(each.paired.clusters) if isinstance(each.paired, Clustered) else None,
+        "p": each.paired.p,
+        **{
+            name: getattr(each, name)
+            for name in ("p_adjusted", "difference", "low", "high", "unpaired", "verdict", "items_to_settle")
+        },
+        "cautions": cautions_of(match),
+        "changed_items": [asdict(change) for change in comparison.changes],
+        "changed_labels": comparison.labels,
+    }

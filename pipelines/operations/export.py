@@ -1,5 +1,12 @@
 """Bundles splits with all that their scores rest on, as a project that a colleague can verify offline."""
 
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from assets.evaluation.stages import stages_of
+from assets.evaluation.state import all_partitions
+from assets.tables.builder import build_outdated
+from resources.storage.tables import TableStore
 import json
 import zipfile
 from collections import defaultdict
@@ -8,7 +15,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from assets.evaluation.state import STAGE_NAMES, PartitionState
-from assets.publishing.contents import all_partitions
 from flawline import __version__
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import find_benchmark
@@ -37,53 +43,77 @@ def chosen_partitions(project: Project, benchmarks: Sequence[str], splits: Seque
     return [each for each in partitions if not splits or each.split in splits]
 
 
-def export(project: Project, partitions: Sequence[Partition], path: Path) -> None:
-    """The bundle appears whole or not at all."""
+@dataclass(frozen=True)
+class Bundle:
+    """`evaluated` counts each split's models and baselines."""
+
+    path: Path
+    evaluated: dict[Partition, int]
+
+
+def export(project: Project, partitions: Sequence[Partition], path: Path) -> Bundle:
+    """The bundle appears whole or not at all, and the project stays as it is."""
+    if path.suffix.lower() != ".zip" or path.is_dir():
+        raise RefusedInput(f"{path}: the bundle is a file whose name ends in .zip.")
     secrets, temporary = secrets_of(project.config), aside(path)
     try:
-        with ExitStack() as locks, zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as bundle:
+        with ExitStack() as held, zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as bundle:
             for partition in partitions:
-                if project.is_locked(*partition):
-                    raise RefusedInput(f"{partition} is being run. Export it once that has ended.")
-                locks.enter_context(project.lock(*partition))
-            for name, content in _members(project, partitions):
+                try:
+                    held.enter_context(project.undisturbed(*partition, waits=False))
+                except BlockingIOError:
+                    raise RefusedInput(f"{partition} is being run. Export it once that has ended.") from None
+            rebuilt = TableStore(Path(held.enter_context(tempfile.TemporaryDirectory())))
+            for name, content in _members(project, partitions, rebuilt):
                 for source in (source for secret, source in secrets.items() if secret in content):
                     raise RefusedInput(f"{name} holds {source}. Nothing was exported.")
                 bundle.writestr(name, content)
         move_into_place(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
+    models = Counter(each.without_model for each in partitions if each.model)
+    return Bundle(path.resolve(), {split: models[split] for split in partitions if not split.model})
 
 
-def _members(project: Project, partitions: Sequence[Partition]) -> Iterator[Member]:
+def _members(project: Project, partitions: Sequence[Partition], rebuilt: TableStore) -> Iterator[Member]:
     splits = [project.splits.manifest(each.benchmark, each.split) for each in partitions if not each.model]
     listed = [split.model_dump(include={"benchmark", "split", "dataset_hash", "items"}) for split in splits]
     contents = {"format": FORMAT, "flawline": __version__, "exported_at": now(), "splits": listed}
     yield "export.json", json.dumps(contents, indent=2).encode()
     yield CONFIG_NAME, shareable_settings(project.folder).encode()
-    paths = [path for partition in partitions for path in _files(PartitionState(project, partition))]
+    paths = [path for partition in partitions for path in _stored_files(project, partition)]
     for path in (*paths, *project.data.glob(DECLARATIONS)):
         yield f"{DATA_FOLDER}/{path.relative_to(project.data).as_posix()}", path.read_bytes()
+    for partition in partitions:
+        yield from _tables(project, partition, rebuilt)
     yield from _ledger(project, partitions)
 
 
-def _files(state: PartitionState) -> list[Path]:
-    """Tables go too, because they are what `verify` checks against its rebuild."""
-    project, partition = state.project, state.partition
-    tables = STAGE_NAMES if partition.model else ["items"]
-    files = set()
+def _tables(project: Project, partition: Partition, rebuilt: TableStore) -> Iterator[Member]:
+    """They are what `verify` checks against its rebuild. Outdated ones are built again, aside."""
+    state = PartitionState(project, partition)
+    if not state.is_current():
+        for stage in stages_of(partition):
+            rebuilt.commit(stage.name, partition, build_outdated(stage, PartitionState(project, partition, rebuilt)))
+        state = PartitionState(project, partition, rebuilt)
+    paths = set()
     for key in state.keys:
-        if problem := state.first_problem(key, tables):
-            raise RefusedInput(f"{key}: {problem}. `flawline report` builds it again.")
-        for table in tables:
-            if file := state.file(table, key):
-                path = state.tables.path(table, key, file)
-                files |= {path, path.with_name("current.json")}
+        if problem := state.first_problem(key):
+            raise RefusedInput(f"{key}: {problem}")
+        for stage in state.stages:
+            if file := state.file(stage, key):
+                path = state.tables.path(stage, key, file)
+                paths |= {path, path.with_name("current.json")}
+    for path in sorted(paths):
+        yield f"{DATA_FOLDER}/tables/{path.relative_to(state.tables.root).as_posix()}", path.read_bytes()
+
+
+def _stored_files(project: Project, partition: Partition) -> list[Path]:
     if partition.model:
         folder = path_of(project.data / "collections", *partition)
-        return sorted({*files, *folder.glob("*/*/*.jsonl"), *folder.glob(f"*/*/{outdated.FILE_NAME}")})
+        return sorted({*folder.glob("*/*/*.jsonl"), *folder.glob(f"*/*/{outdated.FILE_NAME}")})
     folders = path_of(project.data / "splits", *partition), Corrections(project.data, partition).folder
-    return sorted({*files, *(path for folder in folders for path in folder.glob("[!.]*") if path.is_file())})
+    return sorted(path for folder in folders for path in folder.glob("[!.]*") if path.is_file())
 
 
 def _ledger(project: Project, partitions: Sequence[Partition]) -> Iterator[Member]:
@@ -95,6 +125,4 @@ def _ledger(project: Project, partitions: Sequence[Partition]) -> Iterator[Membe
                 wanted[step.shard].add(step.entry)
     for name, ids in wanted.items():
         shard = Ledger(project.ledger_folder).shard(name)
-        # An entry's id is the hash of its line, which this spelling gives back byte for byte.
-        lines = (json.dumps(shard.entry(entry), separators=(",", ":")) + "\n" for entry in sorted(ids))
-        yield f"{DATA_FOLDER}/ledger/{name}/exported.jsonl", "".join(lines).encode()
+        yield f"{DATA_FOLDER}/ledger/{name}/exported.jsonl", b"".join(map(shard.line, sorted(ids)))

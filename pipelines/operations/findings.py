@@ -1,5 +1,10 @@
-"""`flawline findings`, `confirm` and `replay`: a person's dealings with one audited task."""
+"""A person's dealings with one audited task."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from assets.audit.prober import grader_version
+from resources.calls import Caller
+from resources.progress import Log
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -26,35 +31,28 @@ from resources.project import Project
 from schemas.options.audit import AuditOptions
 from schemas.stored.manifests import now
 
-_REPLAYED_CHARS = 100_000
+_SLOW = "?slow"
 
 
-def _print(blocks: Sequence[Block]) -> None:
-    for block in blocks:
-        if isinstance(block, Paragraph):
-            print(plain(block.text), end="\n\n")
-        elif isinstance(block, Verbatim):
-            print(plain(f"{block.caption}\n{textwrap.indent(block.text, '    ')}"), end="\n\n")
+@dataclass(frozen=True)
+class Replayed:
+    saved: Run
+    again: Run
+
+    @property
+    def agrees(self) -> bool:
+        values = zip(self.saved.values, self.again.values, strict=False)
+        # A call that is slow may run out of time on one day and not on another.
+        has_same_values = all(old == new for old, new in values if _SLOW not in (old, new))
+        return has_same_values and (self.again.status, self.again.reward) == (self.saved.status, self.saved.reward)
 
 
-def _print_findings(suite: str, ruling: Ruling, findings: Sequence[Finding]) -> None:
-    for finding in findings:
-        print(f"Finding {finding.claim.id}")
-        _print(write_up(suite, ruling, finding))
+def ruling_on(project: Project, suite: str, task_id: str) -> Ruling:
+    return SuiteState(project, suite).ruling(task_id)
 
 
-def _print_verdict(ruling: Ruling) -> None:
-    print(plain(f"{ruling.task.id}: {VERDICT_TITLES[ruling.verdict]}. {ruling.reason}"), flush=True)
-
-
-def show_findings(suite: str, task_id: str) -> None:
-    ruling = SuiteState(Project.from_environment(), suite).ruling(task_id)
-    _print_findings(suite, ruling, ruling.own_findings)
-    _print_verdict(ruling)
-
-
-def decide(suite: str, task_id: str, by: str, is_confirmed: bool, reason: str, finding_ids: Sequence[str]) -> int:
-    project = Project.from_environment()
+def propose_decision(project: Project, suite: str, task_id: str, by: str, is_confirmed: bool, reason: str, finding_ids: Sequence[str]) -> Decision:
+    """On these findings, or all material ones. Nothing is stored yet."""
     state = SuiteState(project, suite)
     ruling = state.ruling(task_id)
     if not by.strip() or not by.isprintable():
@@ -66,29 +64,28 @@ def decide(suite: str, task_id: str, by: str, is_confirmed: bool, reason: str, f
         raise RefusedInput(f"{task_id} has no proved, material flaw to decide on. Its verdict is {ruling.verdict}.")
     for finding_id in set(finding_ids) - material.keys():
         raise RefusedInput(f"{task_id} has no material finding {finding_id!r}.{suggest(finding_id, material)}")
-    chosen = tuple(dict.fromkeys(finding_ids or material))
-    _print_findings(suite, ruling, [material[finding_id] for finding_id in chosen])
-    if sys.stdin.isatty() and not typer.confirm(f"{'Confirm' if is_confirmed else 'Reject'} this as {by.strip()}?"):
-        say("Nothing was recorded.")
-        return 1
-    decision = Decision(
+    return Decision(
         task_id=task_id,
         task_hash=ruling.task.hash,
-        findings=chosen,
+        findings=tuple(dict.fromkeys(finding_ids or material)),
         is_confirmed=is_confirmed,
         by=by.strip(),
         reason=printable(reason),
         at=now(),
     )
-    with project.lock(*state.partition, on_wait=lambda: say(f"Waiting for the audit of {suite} to end.")):
+
+
+def decide(project: Project, suite: str, decision: Decision, log: Log) -> bool:
+    """Stores it, and rebuilds the tables. False if a check stopped that."""
+    state = SuiteState(project, suite)
+    with project.lock(*state.partition, on_wait=lambda: log(f"Waiting for the audit of {suite} to end.")):
         state.store.decide(decision)
-    _print_verdict(SuiteState(project, suite).ruling(task_id))
-    with Launcher(project) as launcher:
-        return 0 if launcher.audit(suite, AuditOptions(rebuild_only=True)) and publish(project, launcher) else 1
+    with Launcher(project, log) as launcher:
+        return publish(launcher)
 
 
-def replay_runs(suite: str, task_id: str, run_id: str | None, timeout_s: float) -> int:
-    project = Project.from_environment()
+def replay(project: Project, suite: str, task_id: str, run_id: str | None, timeout_s: float) -> Iterator[Replayed]:
+    """The named run, or else each that a finding rests on, as it ends."""
     AuditOptions(timeout_s=timeout_s).check()
     ruling = SuiteState(project, suite).ruling(task_id)
     wanted = [run_id] if run_id else [step.run for finding in ruling.own_findings for step in finding.claim.evidence]
@@ -96,22 +93,10 @@ def replay_runs(suite: str, task_id: str, run_id: str | None, timeout_s: float) 
         raise RefusedInput(f"{task_id} has no finding that rests on a run. Name one from the table audit_runs.")
     if run_id and run_id not in ruling.runs:
         raise RefusedInput(f"{task_id} has no saved run {run_id!r}.{suggest(run_id, ruling.runs)}")
-    is_same = True
     try:
-        runner = Runners(project, timeout_s, code_version()).runner_for(ruling.task)
+        runner = Runners(Caller(project, is_offline=True), timeout_s, grader_version).runner_for(ruling.task)
         for saved in (ruling.runs[each] for each in dict.fromkeys(wanted)):
             (outcome,) = wait_for(runner.run(ruling.task, [saved.trial]))
-            again = Run(id=saved.id, trial=saved.trial, backend=runner.backend, **outcome.model_dump())
-            _print([describe_run(again, _REPLAYED_CHARS)])
-            # A call that is slow may run out of time on one day and not on another.
-            values = [
-                (old, new) for old, new in zip(saved.values, again.values, strict=False) if "?slow" not in (old, new)
-            ]
-            agrees = (again.status, again.reward) == (saved.status, saved.reward) and all(
-                old == new for old, new in values
-            )
-            print(f"{'The' if agrees else 'NOT the'} same as the saved run ({saved.status}, on {saved.backend}).\n")
-            is_same &= agrees
+            yield Replayed(saved, Run(id=saved.id, trial=saved.trial, backend=runner.backend, **outcome.model_dump()))
     except (SandboxFault, CannotAudit) as error:
         raise RefusedInput(f"{task_id} cannot be replayed here. {error}") from error
-    return 0 if is_same else 1

@@ -1,10 +1,12 @@
-"""`flawline import`."""
+"""Grade replies that were collected elsewhere."""
 
+from assets.evaluation.planner import Work, baselines_beside
+from pipelines.operations.run import Evaluated, evaluate
+from resources.progress import Log
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from assets.evaluation.planner import baselines_of
 from assets.evaluation.state import PartitionState
 from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, name_some
@@ -13,15 +15,14 @@ from flawline.registry import find_benchmark
 from pipelines.cli.terminal import say
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.imported_replies import check_import, store_import
-from pipelines.operations.run import Work, evaluate
 from resources.project import Project
 from schemas.names import IMPORT_PREFIX, Partition, check_name
 from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions
 
 
-def import_replies(name: str, path: Path, split_name: str, model: str | None, is_offline: bool) -> int:
-    project, benchmark = Project.from_environment(), find_benchmark(name)
+def import_replies(project: Project, name: str, path: Path, split_name: str, model: str | None, is_offline: bool, log: Log) -> Evaluated:
+    benchmark = find_benchmark(name)
     split = Partition(name, check_name("split", split_name))
     project.variants(benchmark)  # Bad settings are refused before anything is stored.
     source = str(path.resolve() if path.exists() else path)
@@ -31,29 +32,28 @@ def import_replies(name: str, path: Path, split_name: str, model: str | None, is
         found = _narrowed(benchmark, found, released, project.splits.items(name, split_name))
     if not found.collections:
         raise RefusedInput(f"{path} holds no reply to any item of the split {split_name!r}.")
-    collections = {
-        Partition(name, split_name, check_name("model", IMPORT_PREFIX + each.model)).collection(
-            each.variant, check_name("round", each.round)
-        ): each
-        for each in _named(found.collections, model, path)
-    }
+    collections = {}
+    for each in _named(found.collections, model, path):
+        partition = Partition(name, split_name, check_name("model", IMPORT_PREFIX + each.model))
+        collections[partition.collection(each.variant, check_name("round", each.round))] = each
     for note in found.notes:
-        say(note)
+        log(note)
     if not found.has_items and split_name not in benchmark.builtin_splits:
         project.splits.manifest(name, split_name)
-    with Launcher(project) as launcher:
-        if found.has_items or not PartitionState(project, split).is_current():
-            options = FreezeOptions(path=source if found.has_items else None)
-            if not launcher.freeze(split, options):
-                return 1
+    with Launcher(project, log) as launcher:
+        if found.has_items:
+            is_frozen = launcher.freeze(split, FreezeOptions(path=source))
+        else:
+            is_frozen = launcher.freeze_if_needed([split])
+        if not is_frozen:
+            return Evaluated(is_complete=False)
         for each in collections.values():
             check_import(str(path), each, project.splits.items(name, split_name), split_name)
         for key, each in collections.items():
-            store_import(project, key, each, say)
+            store_import(project, key, each, log)
         work: Work = {key.partition: RunOptions(offline=is_offline) for key in collections}
         floors = RunOptions(variants=list(dict.fromkeys(key.variant for key in collections)))
-        work |= {Partition(name, split_name, baseline): floors for baseline in baselines_of(benchmark)}
-        return evaluate(project, launcher, work)
+        return evaluate(launcher, work | baselines_beside(split, floors))
 
 
 def _narrowed(benchmark: Benchmark, found: Import, released: Sequence[Item], frozen: Sequence[Item]) -> Import:

@@ -1,8 +1,9 @@
 """Stores replies that were collected elsewhere as a collection like any other, in the ledger and a manifest."""
 
+from schemas.stored.ledger import Record
 from dataclasses import asdict
 
-from assets.evaluation.planner import new_header
+from assets.evaluation.collection_settings import new_header
 from flawline.digests import digest
 from flawline.errors import RefusedInput, name_some
 from flawline.records import UNSCORED_STATUSES, ImportedCollection, Item
@@ -58,9 +59,9 @@ def _record(ledger: Ledger, key: CollectionKey, item: Item, imported: ImportedCo
     completion, detail = imported.completions[item.id], imported.settings.get("reply_detail", {})
     name = shard_name(key.benchmark, key.model, key.round)
     shard, entry_key = ledger.shard(name), digest([key.variant, item.id, item.inputs, asdict(completion)])
-    fields = {"item_id": item.id, "role": "import", "completion": asdict(completion), "is_final": True, "request": {}}
-    entry = next(iter(shard.entries_for(entry_key)), None) or shard.append(entry_key, fields)
-    step = StepRef(name="answer", model=key.model, shard=name, entry=entry["id"])
+    record = Record(item_id=item.id, role="import", request={}, completion=completion, is_final=True)
+    entry = next(iter(shard.entries_for(entry_key)), None) or shard.append(entry_key, record)
+    step = StepRef(name="answer", model=key.model, shard=name, entry=entry.id)
     return ItemRecord(
         item_id=item.id, status=completion.status, is_final=True, error=completion.error, steps=(step,), detail=detail
     )

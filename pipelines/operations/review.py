@@ -1,5 +1,11 @@
 """Writes a project's review sheet, and stores what comes back."""
 
+from dataclasses import dataclass
+from assets.publishing.evaluations import read_splits
+from flawline.review.agreement import agreement_of, reviews_of
+from pipelines.instance.launcher import Launcher
+from pipelines.operations.report import publish
+from resources.progress import Log
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -54,3 +60,27 @@ def store_sheet(project: Project, path: Path, by: str) -> tuple[int, list[Partit
     for partition, own in by_split.items():
         Corrections(project.data, partition).add(own)
     return len(corrections), list(by_split)
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """`agreements` say how far each reviewer and the judges agree, for each split."""
+
+    verdicts: int
+    agreements: list[str]
+    is_complete: bool
+
+
+def finish_review(project: Project, path: Path, by: str, log: Log) -> Reviewed:
+    """Stores a sheet's verdicts, and scores again with them."""
+    verdicts, partitions = store_sheet(project, path, by)
+    with Launcher(project, log) as launcher:
+        is_rebuilt = publish(launcher)
+    agreements = []
+    for split in read_splits(project):
+        partition = Partition(split.benchmark.name, split.split)
+        if partition in partitions:
+            reviews = [review for each in split.evaluations for case in each.cases for review in reviews_of(case)]
+            found = agreement_of([(each.by, each.judges_said, each.verdict) for each in reviews])
+            agreements += [f"{partition}: {agreement}" for agreement in found]
+    return Reviewed(verdicts, agreements, is_rebuilt)

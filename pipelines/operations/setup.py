@@ -1,5 +1,8 @@
-"""`flawline init` and `flawline ui`."""
+"""Set a project up, and prepare the UI."""
 
+from pipelines.instance.program import Program
+from pipelines.instance.report_server import start_report_server
+from resources.report_address import note_report_url
 import os
 import socket
 import sys
@@ -15,55 +18,41 @@ from resources.storage.files import write_atomically
 from schemas.settings.config_file import CONFIG_NAME
 
 
-def initialise() -> None:
-    """Overwrites nothing of the user's."""
+def initialise(project: Project) -> list[str]:
+    """Says what it wrote, and what it kept. It overwrites nothing of the user's."""
     from dotenv import dotenv_values, set_key
 
-    project = Project.from_environment()
+    done = []
     workspace = workspace_text(project, project.folder)
     starter = files("pipelines").joinpath("starter.toml").read_text(encoding="utf-8")
     for name, text in ((CONFIG_NAME, starter), ("workspace.yaml", workspace)):
         path = project.folder / name
         if not path.exists():
             write_atomically(path, text.encode())
-            print(f"Wrote {path}")
+            done.append(f"Wrote {path}")
         elif name == CONFIG_NAME or "flawline" in path.read_text(errors="replace"):
-            print(f"Kept {path}")
+            done.append(f"Kept {path}")
         else:
-            print(f"Kept {path}. To add Flawline to it as a code location, add this entry:\n\n{workspace}")
+            done.append(f"Kept {path}. To add Flawline to it as a code location, add this entry:\n\n{workspace}")
     environment = project.folder / ".env"
     # Without it, plain `dagster dev` would use a throwaway instance.
     if "DAGSTER_HOME" not in dotenv_values(environment):
         environment.touch(0o600)
         set_key(environment, "DAGSTER_HOME", str(dagster_home(project)))
-        print(f"Set DAGSTER_HOME in {environment}")
+        done.append(f"Set DAGSTER_HOME in {environment}")
     _register_partitions(project)
+    return done
 
 
-def start_ui(host: str, port: int) -> None:
-    project = Project.from_environment()
+def prepare_ui(project: Project, host: str, port: int) -> Program:
+    """Starts the report's server, which lives as long as this process or the program that replaces it."""
     _check_port(host, port)
     _register_partitions(project)
     workspace = project.data / "workspace" / "workspace.yaml"
     write_atomically(workspace, workspace_text(project).encode())
-    os.environ["DAGSTER_HOME"] = str(dagster_home(project))
-    say(f"Starting the Dagster UI at http://{host}:{port} for {project.folder}. Ctrl-C stops it.")
-    # Dagster's processes put their own folder on the import path, and the project's may hold an assets/.
-    os.chdir(workspace.with_name("empty"))
-    arguments = [
-        "-W",
-        "ignore",
-        "-m",
-        "dagster",
-        "dev",
-        "--workspace",
-        str(workspace),
-        "--host",
-        host,
-        "--port",
-        str(port),
-    ]
-    os.execv(sys.executable, [sys.executable, *arguments, "--log-level", "warning"])
+    note_report_url(project, start_report_server(project.report.parent, host, port + 1))
+    options = ["--workspace", str(workspace), "--host", host, "--port", str(port), "--log-level", "warning"]
+    return Program(project, ["-W", "ignore", "-m", "dagster", "dev", *options], {"DAGSTER_HOME": str(dagster_home(project))})
 
 
 def _check_port(host: str, port: int) -> None:

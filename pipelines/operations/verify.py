@@ -1,18 +1,25 @@
-"""Rebuilds every table aside, from stored data alone, and compares it with what is there. It repairs nothing."""
+"""Rebuilds every table aside, from stored data alone, and compares it with what is there. It changes nothing."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+from assets.audit.stages import AUDIT_STAGES
+from assets.evaluation.stages import stages_of
+from assets.evaluation.state import all_partitions
+from assets.publishing.contents import gather, present_stamp
+from assets.tables.builder import Stage
+from assets.tables.freshness import TableState
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
 
-from assets.audit import tables as audit_tables
 from assets.audit.state import TABLE_OF, SuiteState, all_suites
 from assets.evaluation import items
 from assets.evaluation.collection import Collection
 from assets.evaluation.stages import STAGES
 from assets.evaluation.state import PartitionState
-from assets.publishing.contents import all_partitions, gather, present_stamp
 from assets.tables.builder import build_table
 from flawline.errors import DamagedData
 from resources.project import Project
@@ -33,36 +40,27 @@ def verify(project: Project) -> Verification:
     with tempfile.TemporaryDirectory() as folder:
         rebuilt = TableStore(Path(folder, "tables"))
         for partition in all_partitions(project):
-            with project.lock(*partition):
-                stored = PartitionState(project, partition)
-                for key in stored.keys:
-                    _verify_collection(stored, rebuilt, key, result)
+            with project.undisturbed(*partition):
+                _verify_tables(partial(PartitionState, project, partition), stages_of(partition), rebuilt, result)
         for suite in all_suites(project):
-            with project.lock(*suite.partition):
-                _verify_audit(suite, rebuilt, result)
+            with project.undisturbed(*suite.partition):
+                _verify_tables(partial(SuiteState, project, suite.suite), AUDIT_STAGES, rebuilt, result)
         if not result.problems:
             result.problems += _verify_warehouse(project, rebuilt, Path(folder, "rebuilt.duckdb"))
     return result
 
 
-def _verify_collection(stored: PartitionState, rebuilt: TableStore, key: CollectionKey, result: Verification) -> None:
-    for stage in STAGES if key.model else (items.STAGE,):
-        update = build_table(stage, Collection(PartitionState(stored.project, key.partition, rebuilt), key))
-        rebuilt.commit(stage.name, key.partition, [update])
-        result.tables += 1
-        if problem := _difference(stage.name, stored.tables, stored.file(stage.name, key), update):
-            result.problems.append(f"{key}, {stage.name}: {problem}")
-        if update.frame is None:
-            return
-
-
-def _verify_audit(suite: SuiteState, rebuilt: TableStore, result: Verification) -> None:
-    for stage in TABLE_OF:
-        update = audit_tables.build(stage, suite)
-        rebuilt.commit(stage, suite.partition, [update])
-        result.tables += 1
-        if problem := _difference(stage, suite.tables, suite.entry(stage).file, update):
-            result.problems.append(f"{suite.key}, {stage}: {problem}")
+def _verify_tables(state_in: Callable[[TableStore | None], TableState], stages: Sequence[Stage[Any]], rebuilt: TableStore, result: Verification) -> None:
+    stored = state_in(None)
+    for key in stored.keys:
+        for stage in stages:
+            update = build_table(stage, stage.source(state_in(rebuilt), key))
+            rebuilt.commit(stage.name, key.partition, [update])
+            result.tables += 1
+            if problem := _difference(stage.name, stored.tables, stored.file(stage.name, key), update):
+                result.problems.append(f"{key}, {stage.name}: {problem}")
+            if update.frame is None:
+                break
 
 
 def _difference(stage: str, stored: TableStore, file: TableFile | None, update: Update) -> str | None:

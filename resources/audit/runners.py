@@ -1,6 +1,7 @@
 """Which backend runs a task."""
 
 import threading
+from collections.abc import Callable
 from functools import cached_property
 
 from flawline.audit.bench import Runner
@@ -13,19 +14,18 @@ from flawline.registry import find_benchmark
 from flawline.sandbox import Sandbox
 from resources.audit.engine import Engine, working_engine
 from resources.audit.packages import packages_folder, prepare_packages
-from resources.project import Project
-from resources.sandbox import open_sandbox
+from resources.calls import Caller
 
 
 class Runners:
-    """`grader_version` is that of Flawline's own graders."""
+    """`grader_version` gives that of a benchmark's own grader, by its name."""
 
-    def __init__(self, project: Project, timeout_s: float, grader_version: str, *, may_install: bool = False) -> None:
-        self._project, self._timeout_s, self._grader_version = project, timeout_s, grader_version
+    def __init__(
+        self, caller: Caller, timeout_s: float, grader_version: Callable[[str], str], *, may_install: bool = False
+    ) -> None:
+        self._project, self._sandbox = caller.project, caller.sandbox
+        self._timeout_s, self._grader_version = timeout_s, grader_version
         self._may_install, self._choosing = may_install, threading.Lock()
-
-    def _sandbox(self) -> Sandbox:
-        return open_sandbox(self._project)
 
     @cached_property
     def _engine(self) -> Engine | None:
@@ -35,7 +35,8 @@ class Runners:
     def runner_for(self, task: Task) -> Runner:
         """Raises `SandboxFault`."""
         if task.layout == "item":
-            return ItemRunner(find_benchmark(task.settings["benchmark"]), self._grader_version, self._sandbox)
+            benchmark = find_benchmark(task.settings["benchmark"])
+            return ItemRunner(benchmark, self._grader_version(benchmark.name), self._sandbox)
         if task.layout == "function":
             return FunctionRunner(self._sandbox(), self._timeout_s)
         with self._choosing:

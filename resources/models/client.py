@@ -1,11 +1,12 @@
 """One model during one run: its concurrency, its clock, the one retry layer, and when to stop it."""
 
 import asyncio
-import random
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+
+import tenacity
 
 from flawline._storable import storable
 from flawline.benchmark import Abilities
@@ -41,6 +42,15 @@ class Answered:
 _WINDING_DOWN = Answered(Completion("not_asked", error="The run failed first."), is_final=False)
 
 
+def _backoff_s(state: tenacity.RetryCallState) -> float:
+    """Doubling with each attempt, and never shorter than the provider asked for."""
+    failure = state.outcome.exception() if state.outcome else None
+    asked_s = failure.retry_after_s if isinstance(failure, CallFailed) else None
+    half = FIRST_BACKOFF_S / 2
+    doubling = tenacity.wait_exponential(half) + tenacity.wait_random_exponential(half)
+    return max(asked_s or 0, doubling(state))
+
+
 def backend_of(model: Model, project: Project) -> Backend:
     if model.kind == "command":
         return CommandBackend(model, project.folder)
@@ -64,6 +74,9 @@ class Client:
         self._has_started = False
         self._failures_in_a_row = self._longest_output = 0
         self._limit = limit
+        self.in_flight = 0
+        self.spent_usd: float | None = 0.0
+        """None once a reply's cost is unknown."""
         self.sources = model.sources
         settings = model.settings
         self._secrets = known_secrets(settings.api_key_env, settings.api_base, settings.params)
@@ -134,18 +147,27 @@ class Client:
     async def _with_retries(self, messages: Sequence[Message], params: Json) -> Answered:
         if self.stop_reason:
             return Answered(Completion("not_asked", error=self.stop_reason), is_final=False)
-        for attempt in range(1, MAX_ATTEMPTS + 1):
-            try:
-                completion = await self._within_limit(messages, params)
-            except CallFailed as error:
-                failure = error
-            else:
-                self._failures_in_a_row = 0
-                return Answered(completion, is_final=True)
-            wait = max(failure.retry_after_s or 0, FIRST_BACKOFF_S * 2 ** (attempt - 1) * random.uniform(0.5, 1))
-            if failure.remedy != "retry" or attempt == MAX_ATTEMPTS or wait > MAX_RETRY_AFTER_S or self.stop_reason:
-                break
-            await asyncio.sleep(wait)
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(self._is_worth_retrying),
+            stop=tenacity.stop_after_attempt(MAX_ATTEMPTS),
+            wait=_backoff_s,
+            reraise=True,
+        )
+        try:
+            completion: Completion = await retrying(self._within_limit, messages, params)
+        except CallFailed as failure:
+            return self._failed(failure)
+        self._failures_in_a_row = 0
+        is_cost_known = self.spent_usd is not None and completion.cost_usd is not None
+        self.spent_usd = (self.spent_usd or 0) + (completion.cost_usd or 0) if is_cost_known else None
+        return Answered(completion, is_final=True)
+
+    def _is_worth_retrying(self, error: BaseException) -> bool:
+        if not isinstance(error, CallFailed) or self.stop_reason:
+            return False
+        return error.remedy == "retry" and (error.retry_after_s or 0) <= MAX_RETRY_AFTER_S
+
+    def _failed(self, failure: CallFailed) -> Answered:
         self._failures_in_a_row += failure.status == "error"
         if failure.remedy == "stop":
             self._stop(str(failure))
@@ -169,11 +191,14 @@ class Client:
 
     async def _attempt(self, messages: Sequence[Message], params: Json) -> Completion:
         started, limit = time.monotonic(), self.model.settings.timeout_s
+        self.in_flight += 1
         try:
             async with asyncio.timeout(limit):
                 completion = await self._backend.complete(messages, params)
         except TimeoutError:
             completion = Completion("timed_out", error=f"No reply came within {limit:g} s.")
+        finally:
+            self.in_flight -= 1
         return replace(completion, latency_s=round(time.monotonic() - started, 3))
 
     def _stop(self, reason: str) -> Answered:

@@ -1,30 +1,31 @@
 """What a running job uses. The kernel's limits bind one process or file at a time; these samples bind the sum."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from flawline.sandbox import Limit, Limits
 
-_TICKS_PER_S = os.sysconf("SC_CLK_TCK")
-_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 _LEAST_FILE_BYTES = 4096
 _OWN_PROCESSES = 2
-# Places in /proc/PID/stat, counted from the field after the name.
-_PARENT, _SESSION, _TIMES, _THREADS, _RESIDENT = 1, 3, slice(11, 15), 17, 21
 
 
 def exceeded_by_processes(leader: int, limits: Limits) -> Limit | None:
-    family = _family_of(leader)
-    if sum(int(fields[_THREADS]) for fields in family) > limits.processes + _OWN_PROCESSES:
+    threads, memory_bytes, cpu_s = 0, 0, 0.0
+    for process in _family_of(leader):
+        with suppress(psutil.Error), process.oneshot():
+            times = process.cpu_times()
+            cpu_s += times.user + times.system + times.children_user + times.children_system
+            threads += process.num_threads()
+            memory_bytes += process.memory_info().rss
+    if threads > limits.processes + _OWN_PROCESSES:
         return "processes"
-    if sum(int(fields[_RESIDENT]) for fields in family) * _PAGE_BYTES > limits.memory_mb * 2**20:
+    if memory_bytes > limits.memory_mb * 2**20:
         return "memory"
-    if sum(int(ticks) for fields in family for ticks in fields[_TIMES]) > limits.cpu_s * _TICKS_PER_S:
-        return "cpu"
-    return None
+    return "cpu" if cpu_s > limits.cpu_s else None
 
 
 def is_disk_full(folders: Iterable[Path], limits: Limits) -> bool:
@@ -39,17 +40,11 @@ def is_disk_full(folders: Iterable[Path], limits: Limits) -> bool:
     return left <= 0
 
 
-def _family_of(leader: int) -> list[list[bytes]]:
-    """The leader's session and all that descends from it. Empty on a system without /proc."""
-    stats, children = {}, defaultdict(list)
-    for path in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError, IndexError):
-            fields = (path / "stat").read_bytes().rpartition(b")")[2].split()
-            children[int(fields[_PARENT])].append(int(path.name))
-            stats[int(path.name)] = fields
-    family, waiting = set(), [pid for pid, fields in stats.items() if int(fields[_SESSION]) == leader]
-    while waiting:
-        if (pid := waiting.pop()) not in family:
-            family.add(pid)
-            waiting += children[pid]
-    return [stats[pid] for pid in family]
+def _family_of(leader: int) -> set[psutil.Process]:
+    """The leader's session, which holds orphans too, and all that descends from it."""
+    family: set[psutil.Process] = set()
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            if os.getsid(pid) == leader and (process := psutil.Process(pid)) not in family:
+                family.update([process, *process.children(recursive=True)])
+    return family

@@ -12,6 +12,7 @@ from flawline.records import Json
 from resources.models.catalog import find_model, source_name
 from schemas.names import CollectionKey
 from schemas.settings.config import Config
+from schemas.stored.ledger import Entry
 from schemas.stored.manifests import StepRef
 
 COLLECTION = ", ".join(CollectionKey._fields)
@@ -54,18 +55,26 @@ _CORRECTED = f"""
     GROUP BY ALL HAVING bool_or(cost_usd IS DISTINCT FROM recorded_cost_usd)"""
 
 
-def charges_of(steps: Sequence[StepRef], entries: Sequence[Json]) -> str:
+def charges_of(steps: Sequence[StepRef], entries: Sequence[Entry]) -> str:
     """The calls among an item's steps that a provider charges for, as JSON."""
-    calls = [(step, entry["completion"]) for step, entry in zip(steps, entries, strict=True) if "completion" in entry]
-    return canonical_json(
-        [
-            {"entry": step.entry, "source": step.shard.split("/")[1], "called_model": step.model}
-            | {"input_tokens": call["input_tokens"], "output_tokens": call["output_tokens"]}
-            | {"recorded_cost_usd": call["cost_usd"]}
-            for step, call in calls
-            if call["status"] not in UNBILLED
-        ]
-    )
+    charges = [
+        {
+            "entry": step.entry,
+            "source": step.shard.split("/")[1],
+            "called_model": step.model,
+            "input_tokens": entry.completion.input_tokens,
+            "output_tokens": entry.completion.output_tokens,
+            "recorded_cost_usd": entry.completion.cost_usd,
+        }
+        for step, entry in zip(steps, entries, strict=True)
+        if entry.completion and entry.completion.status not in UNBILLED
+    ]
+    return canonical_json(charges)
+
+
+def total(amounts: Sequence[float | None]) -> float | None:
+    """Unknown if any part is."""
+    return None if None in amounts else round(sum(amount or 0 for amount in amounts), 12)
 
 
 def present_prices(config: Config) -> list[Json]:

@@ -20,6 +20,7 @@ from flawline.records import Json
 from resources.models.meaning import meaning_of
 from resources.storage.files import path_part, sync
 from resources.storage.spare_room import SpareRoom
+from schemas.stored.ledger import Entry, Record
 from schemas.stored.manifests import FORMAT, check_format, now
 
 _ID_LENGTH = 32
@@ -56,7 +57,14 @@ class Shard:
     def __contains__(self, entry_id: str) -> bool:
         return entry_id in self._places
 
-    def entry(self, entry_id: str) -> Json:
+    def __iter__(self) -> Iterator[Entry]:
+        return map(self.entry, list(self._places))
+
+    def entry(self, entry_id: str) -> Entry:
+        return Entry.from_json(json.loads(self.line(entry_id)))
+
+    def line(self, entry_id: str) -> bytes:
+        """The entry as it is stored."""
         if entry_id not in self._places:
             self.refresh()
         if entry_id not in self._places:
@@ -66,12 +74,12 @@ class Shard:
         place = self._places[entry_id]
         with place.path.open("rb") as file:
             file.seek(place.offset)
-            entry: Json = json.loads(file.read(place.length))
-        return entry
+            return file.read(place.length).rstrip() + b"\n"
 
-    def entries_for(self, key: str) -> list[Json]:
+    def entries_for(self, key: str) -> list[Entry]:
         """Oldest first."""
-        return sorted(map(self.entry, self._ids_by_key.get(key, ())), key=lambda entry: (entry["at"], entry["id"]))
+        entries = map(self.entry, self._ids_by_key.get(key, ()))
+        return sorted(entries, key=lambda entry: (entry.at, entry.id))
 
     def spellings_of(self, params: Json) -> list[Json]:
         """Each way in which stored requests wrote these parameters. A key hashes them as they were written."""
@@ -93,9 +101,9 @@ class Shard:
                 for entry, place in _read_lines(Path(file.path), self._read_up_to.get(file.name, 0)):
                     self._index(entry, place)
 
-    def append(self, key: str, fields: Json) -> Json:
+    def append(self, key: str, record: Record) -> Entry:
         """Once this returns, the entry survives the death of the process. `flush` makes it survive the machine's."""
-        entry = {"format": FORMAT, "key": key, "at": now(), "nonce": uuid.uuid4().hex[:8], **fields}
+        entry = {"format": FORMAT, "key": key, "at": now(), "nonce": uuid.uuid4().hex[:8], **record.as_json()}
         body = json.dumps(entry, separators=(",", ":"), allow_nan=False).encode()[1:]
         entry_id = digest_bytes(body)[:_ID_LENGTH]
         line = _OPENING + entry_id.encode() + b'",' + body + b"\n"
@@ -110,7 +118,7 @@ class Shard:
             raise OSError(error.errno, error.strerror, str(self._folder)) from error
         entry = {"id": entry_id, **entry}
         self._index(entry, _Place(path, self._read_up_to.get(path.name, 0), len(line)))
-        return entry
+        return Entry.from_json(entry)
 
     def flush(self) -> None:
         if writer := self._writer:
@@ -176,6 +184,9 @@ class Ledger:
         if name not in self._shards:
             self._shards[name] = Shard(self._root / name)
         return self._shards[name]
+
+    def shard_names(self) -> list[str]:
+        return [folder.relative_to(self._root).as_posix() for folder in sorted(self._root.glob("*/*/*/"))]
 
     def close(self) -> None:
         while self._shards:

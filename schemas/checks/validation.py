@@ -1,57 +1,95 @@
-"""Runs rules as a Great Expectations suite: each is an expectation on a column of measures."""
+"""Runs a table's suite and a benchmark's rules through Great Expectations, and puts the results in plain words."""
 
-import os
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+import great_expectations as gx
+import pandas as pd
+import polars as pl
+from great_expectations.data_context.types.base import ProgressBarsConfig
+
 from flawline.checks import Finding, Rule
 from flawline.errors import name_some
+from schemas.checks.catalogue import CONTENT_CHECKS, Check
+from schemas.checks.suites import Expected, suite_for
 
 Measured = tuple[Rule[Any], Mapping[str, float]]
 
+_NOTHING = Finding("passed", "There is nothing for it to apply to.")
+_ROW_NAMES = ("item_id", "metric", "task_id")
+_UNCHECKED_TEXTS = ("text", "prompt", "reasoning", "answer_key", "charges")
+_DIGITS = 9
+"""Floats are compared to this many places."""
+_MOST_EXAMPLES = 5
 
-def check_content(measured: Sequence[Measured]) -> dict[str, Finding]:
-    findings = {rule.name: Finding("passed", "There is nothing for it to apply to.") for rule, _ in measured}
-    applying = {rule.name: (rule, measures) for rule, measures in measured if measures}
+
+def check_table(table: str, frame: pl.DataFrame, expected: Expected) -> dict[str, Finding]:
+    """By the names of the table's checks. `frame` has the further columns that its suite asks for."""
+    checks = CONTENT_CHECKS.get(table, ())
+    if not checks or (frame.is_empty() and not expected.item_ids):
+        return {check.name: _NOTHING for check in checks}
+    names = next(frame[column].to_list() for column in _ROW_NAMES if column in frame.columns)
+    checked = frame.drop(_UNCHECKED_TEXTS, strict=False).with_columns(pl.col(pl.Float64).round(_DIGITS))
+    batch = _batch(checked.to_pandas())
+    results = _results(batch, suite_for(table, expected))
+    return {check.name: _finding(check, results[check.name], names) for check in checks}
+
+
+def check_rules(measured: Sequence[Measured]) -> dict[str, Finding]:
+    """A rule gives a number for each thing that it measures, which is expected to lie within its bounds."""
+    findings = {rule.name: _NOTHING for rule, _ in measured}
+    applying = [(rule, measures) for rule, measures in measured if measures]
     if not applying:
         return findings
-    gx, batch_definition = _great_expectations()
-    import pandas as pd
-
     # Columns differ in length, and the nulls that pad them are outside every expectation.
-    frame = pd.DataFrame({name: pd.Series(list(m.values()), dtype=float) for name, (_, m) in applying.items()})
+    columns = {rule.name: pd.Series(list(measures.values()), dtype=float) for rule, measures in applying}
+    batch = _batch(pd.DataFrame(columns))
     expectations = [
         gx.expectations.ExpectColumnValuesToBeBetween(
-            column=name, min_value=rule.least, max_value=rule.most, mostly=rule.mostly
+            column=rule.name, min_value=rule.least, max_value=rule.most, mostly=rule.mostly, meta={"check": rule.name}
         )
-        for name, (rule, _) in applying.items()
+        for rule, _ in applying
     ]
-    batch = batch_definition.get_batch({"dataframe": frame})
-    for result in batch.validate(gx.ExpectationSuite("content", expectations=expectations)).results:
-        rule, measures = applying[result.expectation_config.kwargs["column"]]
-        findings[rule.name] = _finding(rule, list(measures), result)
+    results = _results(batch, gx.ExpectationSuite("rules", expectations=expectations))
+    for rule, measures in applying:
+        findings[rule.name] = _finding(Check.of(rule), results[rule.name], list(measures))
     return findings
 
 
-def _finding(rule: Rule[Any], names: list[str], result: Any) -> Finding:
-    if "unexpected_count" not in result.result:
-        return Finding("failed", f"The check could not be run: {result.exception_info}")
-    count = result.result["unexpected_count"]
-    summary = f"{count} of {len(names)} {rule.problem}"
-    if result.success:
-        return Finding("passed", f"{summary}.")
-    examples = [names[index] for index in result.result["partial_unexpected_index_list"][:5]]
-    return Finding("failed", f"{summary}: {name_some(examples)}{', …' if count > len(examples) else '.'}")
+def _results(batch: Any, suite: Any) -> dict[str, list[Any]]:
+    by_check = defaultdict(list)
+    for result in batch.validate(suite).results:
+        by_check[result.expectation_config.meta["check"]].append(result)
+    return by_check
+
+
+def _finding(check: Check, results: Sequence[Any], names: Sequence[str]) -> Finding:
+    """Of the first expectation that failed, or else of the one that covered most rows."""
+    failed = [result for result in results if not result.success]
+    shown = failed[0] if failed else max(results, key=lambda result: result.result.get("element_count", 0))
+    found = shown.result
+    if "observed_value" in found:
+        rows = f"The table has {found['observed_value']} rows for {shown.expectation_config.kwargs['value']} items."
+        return Finding("failed" if failed else "passed", rows)
+    if "unexpected_count" not in found:
+        return Finding("failed", f"The check could not be run: {shown.exception_info}")
+    count, among = found["unexpected_count"], min(found["element_count"], len(names))
+    if not failed:
+        return Finding("passed", f"{count} of {among} {check.problem}.") if among else _NOTHING
+    examples = [names[index] for index in found["partial_unexpected_index_list"][:_MOST_EXAMPLES]]
+    ending = ", …" if count > len(examples) else "."
+    return Finding("failed", f"{count} of {among} {check.problem}: {name_some(examples)}{ending}")
+
+
+def _batch(frame: pd.DataFrame) -> Any:
+    return _batch_definition().get_batch({"dataframe": frame})
 
 
 @cache
-def _great_expectations() -> tuple[Any, Any]:
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import great_expectations as gx
-    from great_expectations.data_context.types.base import ProgressBarsConfig
-
+def _batch_definition() -> Any:
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
-    measures = context.data_sources.add_pandas("flawline").add_dataframe_asset("measures")
-    return gx, measures.add_batch_definition_whole_dataframe("all")
+    tables = context.data_sources.add_pandas("flawline").add_dataframe_asset("table")
+    return tables.add_batch_definition_whole_dataframe("all")

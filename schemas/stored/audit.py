@@ -1,4 +1,4 @@
-"""The formats of what an audit stores. Every later release must read these, so fields are only ever added."""
+"""What an audit stores."""
 
 from pydantic import BaseModel
 

@@ -1,4 +1,4 @@
-"""The formats of what users store. Every later release must read these, so fields are only ever added."""
+"""The manifests of splits and of collections."""
 
 from datetime import UTC, datetime
 from pathlib import Path

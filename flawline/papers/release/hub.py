@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from flawline.errors import RefusedInput
-from flawline.papers.release.archive import Member
+from flawline.papers.release._member import Member
 
 _NAME = re.compile(r"(?:hf:/*|https:/+huggingface\.co/)(?:datasets/)?([\w.-]+/[\w.-]+(?:@[\w.-]+)?)/?")
 _RELEASE = "xasayi/FLAWS"

@@ -1,9 +1,8 @@
-"""`flawline compare`."""
+"""A comparison in sentences and tables."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
-
 from flawline.comparison._clusters import Clustered
 from flawline.comparison.choosing import Match, Selection
 from flawline.comparison.comparing import Comparison, Difference
@@ -15,49 +14,19 @@ from flawline.stats import Paired
 from pipelines.cli.terminal import plain, print_table, say
 from pipelines.operations.compare import compare_named
 from resources.project import Project
+from pipelines.operations.compare import cautions_of
 
 MOST_PRINTED_CHANGES = 30
 
 
-def run_comparison(
-    names: tuple[str, str], benchmark: str | None, shared: Selection, metrics: Sequence[str], as_json: bool, gate: bool
-) -> int:
-    comparisons = compare_named(Project.from_environment(), names, benchmark, shared, metrics)
-    tests = sum(len(comparison.differences) for comparison in comparisons)
-    if as_json:
-        print(json.dumps([_as_json(comparison, each) for comparison in comparisons for each in comparison.differences]))
-    else:
-        for comparison in comparisons:
-            _print(comparison, tests)
-    worse = [
-        f"{comparison.match.split.benchmark.name} {comparison.match.split.split}, {each.metric.name}"
-        for comparison in comparisons
-        for each in comparison.differences
-        if each.verdict == "worse"
-    ]
-    if gate and worse:
-        say(f"Regression: {names[1]} is significantly worse than {names[0]} on {'; '.join(worse)}.")
-    return 1 if gate and worse else 0
-
-
-def _cautions(match: Match) -> list[str]:
-    sides = {"A": match.first, "B": match.second}
-    cautions = [f"{name} was asked only part of the split." for name, each in sides.items() if each.is_partial]
-    cautions += [f"{name} is among its own judges." for name, each in sides.items() if each.is_self_judged]
-    is_of_variants = match.first.model == match.second.model and match.first.variant != match.second.variant
-    if is_of_variants and not were_interleaved(match.first, match.second):
-        cautions.append(f"The two were {NOT_INTERLEAVED}.")
-    return cautions
-
-
-def _print(comparison: Comparison, tests: int) -> None:
+def print_comparison(comparison: Comparison, tests: int) -> None:
     match, changes = comparison.match, comparison.changes
     lines = [
         f"{match.split.benchmark.title}: {match.split.split} (dataset hash {match.split.dataset_hash[:12]})",
         f"  A  {match.first.title}",
         f"  B  {match.second.title}",
         *(line for each in comparison.differences for line in ("", *_sentences(each, tests))),
-        *(f"  Caution: {caution}" for caution in _cautions(match)),
+        *(f"  Caution: {caution}" for caution in cautions_of(match)),
         "",
     ]
     print(plain("\n".join(lines)))
@@ -120,29 +89,3 @@ def _verdict(each: Difference) -> str:
     )
 
 
-def _as_json(comparison: Comparison, each: Difference) -> Json:
-    match = comparison.match
-    return {
-        "benchmark": match.split.benchmark.name,
-        "split": match.split.split,
-        "dataset_hash": match.split.dataset_hash,
-        "metric": each.metric.name,
-        **{
-            name: {"model": side.model, "variant": side.variant, "round": side.round, "value": rate}
-            for name, side, rate in zip("ab", (match.first, match.second), each.rates, strict=True)
-        },
-        "n": each.paired.n,
-        "both": each.paired.both,
-        "only_a": each.paired.only_first,
-        "only_b": each.paired.only_second,
-        "neither": each.paired.neither,
-        "clusters": len(each.paired.clusters) if isinstance(each.paired, Clustered) else None,
-        "p": each.paired.p,
-        **{
-            name: getattr(each, name)
-            for name in ("p_adjusted", "difference", "low", "high", "unpaired", "verdict", "items_to_settle")
-        },
-        "cautions": _cautions(match),
-        "changed_items": [asdict(change) for change in comparison.changes],
-        "changed_labels": comparison.labels,
-    }

@@ -1,12 +1,21 @@
-"""The commands that take in items and replies."""
+"""`flawline freeze`."""
 
+import json
+import math
+import shlex
+import sys
+import webbrowser
+from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from pipelines.cli.app import BenchmarkName, SplitName, app
+from flawline.errors import RefusedInput
+from pipelines.cli.app import AsJson, BenchmarkName, Benchmarks, Narrowing, SplitName, Suite, TaskId, app, open_project
+from pipelines.cli.terminal import plain, print_table, say
 
 
 def _papers(metavar: str, text: str) -> Any:
@@ -29,7 +38,7 @@ def freeze(
     budget_usd: Annotated[float | None, _papers("X", "The most that planting may cost.")] = None,
 ) -> None:
     """Check a split's items, and fix them under its name for good."""
-    from pipelines.operations.freeze import freeze_split
+    from pipelines.operations.freeze import freeze
     from schemas.options.freeze import FreezeOptions
 
     options = FreezeOptions(
@@ -44,18 +53,9 @@ def freeze(
         model=model,
         budget_usd=budget_usd,
     )
-    raise typer.Exit(freeze_split(benchmark, split, options))
-
-
-@app.command("import")
-def import_(
-    benchmark: BenchmarkName,
-    path: Annotated[Path, Argument(metavar="PATH", help="A table of item_id and text, or a published release.")],
-    split: SplitName,
-    model: Annotated[str | None, Option(metavar="NAME", help="Stored as import/NAME. Default: the file's.")] = None,
-    offline: Annotated[bool, Option("--offline", help="Do not call the judges.")] = False,
-) -> None:
-    """Grade replies that were collected elsewhere."""
-    from pipelines.operations.import_replies import import_replies
-
-    raise typer.Exit(import_replies(benchmark, path, split, model, offline))
+    frozen = freeze(open_project(), benchmark, split, options, say)
+    for each in frozen.splits:
+        if source is not None:
+            say(f"Source: {each.source}")
+        print(plain(f"Frozen: {each.benchmark} {each.split}, {each.items} items, dataset hash {each.dataset_hash}"))
+    raise typer.Exit(0 if frozen.is_complete else 1)

@@ -1,11 +1,21 @@
-"""The command that calls models."""
+"""`flawline run`."""
 
-from typing import Annotated
+import json
+import math
+import shlex
+import sys
+import webbrowser
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from pipelines.cli.app import SplitName, app
+from flawline.errors import RefusedInput
+from pipelines.cli.app import AsJson, BenchmarkName, Benchmarks, Narrowing, SplitName, Suite, TaskId, app, open_project
+from pipelines.cli.terminal import plain, print_table, say
 
 
 @app.command()
@@ -28,9 +38,11 @@ def run(
 
     Exit status: 0 complete; 1 some items are not scored, or a check found an error; 2 refused input.
     """
-    from pipelines.operations.run import run_evaluations
+    from pipelines.cli.shown.scores import print_evaluated
+    from pipelines.operations.run import run
     from schemas.options.run import RunOptions
 
+    project = open_project()
     options = RunOptions(
         variants=variant or [],
         repeats=repeats,
@@ -40,4 +52,9 @@ def run(
         dry_run=dry_run,
         offline=offline,
     )
-    raise typer.Exit(run_evaluations(benchmarks or [], model or [], split, options))
+    evaluated = run(project, benchmarks or [], model or [], split, options, say)
+    if not dry_run:
+        raise typer.Exit(print_evaluated(project, evaluated))
+    for partition, estimate in evaluated.estimates.items():
+        print(plain(f"{partition}: {estimate}."))
+    print("Nothing was called. Later steps of a strategy, and judges, depend on the replies and are not counted.")

@@ -1,0 +1,61 @@
+"""runs: what was tried on each task, and how it was graded."""
+
+import dagster as dg
+
+from assets.audit.prober import Prober
+from assets.audit.sources import freeze
+from assets.audit.state import Suite
+from assets.audit.suite_asset import build, hold_suite, suite_asset
+from assets.budgets import budget_of
+from assets.evaluation.items import ensure_items, report_items
+from assets.audit.sources import split_of
+from assets.tables.builder import Stage
+from assets.tables.table_asset import Events, fail_if_stopped
+from flawline.audit.tasks import printable
+from flawline.audit.verdicts import Finding, suite_wide
+from flawline.digests import canonical_json
+from flawline.records import Json
+from resources.dagster_resources import AuditOptionsResource, LedgerResource, ModelsResource, ProjectResource, SandboxResource, caller_of
+from schemas.options.run import RunOptions
+from schemas.tables import AUDIT_FINDINGS, AUDIT_RUNS, AUDIT_TASKS, AUDIT_VERDICTS
+
+
+def _rows(suite: Suite) -> list[Json]:
+    return [
+        {
+            "task_id": ruling.task.id,
+            "run_id": run.id,
+            "trial": run.trial.name,
+            "answer": run.trial.answer,
+            "backend": run.backend,
+            "status": run.status,
+            "reward": run.reward,
+            "output": run.output,
+            "deviations": "\n".join(run.deviations),
+        }
+        for ruling in suite.state.rulings
+        for run in ruling.runs.values()
+    ]
+
+
+STAGE = Stage(AUDIT_RUNS, Suite, _rows)
+
+
+@suite_asset(STAGE)
+def runs(
+    context: dg.AssetExecutionContext,
+    project: ProjectResource,
+    audit: AuditOptionsResource,
+    models: ModelsResource,
+    ledger: LedgerResource,
+    sandbox: SandboxResource,
+) -> Events:
+    """The controls and probes, run in the sandbox. An unchanged task is not probed again."""
+    opened = hold_suite(context, project)
+    audit.check()
+    budget = budget_of(context, opened, RunOptions(budget_usd=audit.budget_usd))
+    with caller_of(opened, models, ledger, sandbox, budget) as caller:
+        if not audit.rebuild_only:
+            Prober(caller, context.partition_key, audit).collect(context.log.info)
+    yield from build(context, STAGE, project)
+    fail_if_stopped(caller)

@@ -1,0 +1,38 @@
+"""What a benchmark's assets have in common, from `replies` on: each is partitioned by model and split."""
+
+from typing import Any
+
+import dagster as dg
+
+from assets.evaluation.collection import Collection, rules_of
+from assets.evaluation.state import STAGE_NAMES, PartitionState
+from assets.partitions import models_by_split
+from assets.tables.builder import Stage, checks_of
+from assets.tables.table_asset import Decorator, Events, materialise, table_asset
+from flawline.benchmark import Benchmark
+from flawline.registry import find_benchmark
+from resources.dagster_resources import ProjectResource
+from schemas.checks.catalogue import Check
+from schemas.names import Partition
+
+
+def stage_checks(benchmark: Benchmark, stage: Stage[Collection]) -> list[Check]:
+    return checks_of(stage.table, rules_of(benchmark, stage.table))
+
+
+def stage_asset(benchmark: Benchmark, stage: Stage[Collection], *more_checks: Check, **inputs: Any) -> Decorator:
+    """The stage before is an argument of that name, and is handed over as its `Partition`."""
+    place = STAGE_NAMES.index(stage.name)
+    if place:
+        earlier = STAGE_NAMES[place - 1]
+        inputs["ins"] = {earlier: dg.AssetIn([benchmark.name, earlier], dagster_type=dg.Any)}
+    checks = [*stage_checks(benchmark, stage), *more_checks]
+    return table_asset(benchmark.name, stage, checks, models_by_split(benchmark.name), **inputs)
+
+
+def build(
+    context: dg.AssetExecutionContext, stage: Stage[Collection], project: ProjectResource, partition: Partition
+) -> Events:
+    """Builds, checks and commits the parts of the stage's table that are outdated."""
+    state = PartitionState(project.hold(partition, context.log.warning), partition)
+    return materialise(stage, state, stage_checks(find_benchmark(partition.benchmark), stage))

@@ -1,1 +1,0 @@
-"""What each command does. Those that return a number return the exit status."""

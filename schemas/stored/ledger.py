@@ -1,0 +1,52 @@
+"""What a line of the ledger holds."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Literal, Self
+
+from flawline.records import Completion, Json
+
+Role = Literal["answer", "judge", "freeze", "audit", "import"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """A model's call, which has a `completion`, or another step that may not repeat exactly, which has a `result`."""
+
+    item_id: str
+    role: Role
+    request: Json
+    step: str | None = None
+    round: str | None = None
+    completion: Completion | None = None
+    is_final: bool | None = None
+    """False where asking again may get a reply."""
+    timeout_s: float | None = None
+    result: Json | None = None
+
+    def as_json(self) -> Json:
+        stated = {field.name: getattr(self, field.name) for field in fields(Record)}
+        stated["completion"] = asdict(self.completion) if self.completion else None
+        return {name: value for name, value in stated.items() if value is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Record):
+    """A record as it is stored. `id` hashes its line, and `key` all that decides whether its call is made again."""
+
+    id: str
+    key: str
+    at: str
+
+    @classmethod
+    def from_json(cls, line: Json) -> Self:
+        known = {field.name: line[field.name] for field in fields(cls) if field.name in line}
+        if "completion" in known:
+            known["completion"] = Completion(**known["completion"])
+        return cls(**known)
+
+    @property
+    def reply(self) -> Completion:
+        """Of an entry that is known to be a call."""
+        if self.completion is None:
+            raise TypeError(f"The ledger's entry {self.id} is not a call.")
+        return self.completion
