@@ -1,12 +1,13 @@
 """Which budget a run spends from."""
 
 import uuid
-from schemas.options.freeze import FreezeOptions
+
 import dagster as dg
 
 from resources.models.budget import Budget
 from resources.project import Project
 from resources.storage.files import path_of
+from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions
 
 _BACKFILL_TAGS = ("dagster/root_backfill_id", "dagster/backfill")

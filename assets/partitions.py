@@ -1,14 +1,14 @@
 """Each benchmark's two dynamic dimensions: its splits, and its models."""
 
-from assets.evaluation.state import all_partitions
 from collections.abc import Iterable
 from functools import cache
 
 import dagster as dg
 
 from assets.audit.state import all_suites
-from assets.tables.code_versions import AUDIT
 from assets.evaluation.planner import baselines_of
+from assets.evaluation.state import all_partitions
+from assets.tables.code_versions import AUDIT
 from flawline.registry import benchmarks
 from resources.models.catalog import models_to_evaluate
 from resources.project import Project

@@ -12,7 +12,9 @@ from flawline.benchmark import Benchmark
 from resources.dagster_resources import ProjectResource, RunOptionsResource, partition_of
 from schemas.checks.catalogue import Check
 
-UP_TO_DATE = Check("up_to_date", "error", "The prompts, the model's settings and the judges are still those of the run.")
+UP_TO_DATE = Check(
+    "up_to_date", "error", "The prompts, the model's settings and the judges are still those of the run."
+)
 
 
 def settings_key(benchmark: str) -> dg.AssetKey:

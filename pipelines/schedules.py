@@ -1,21 +1,17 @@
 """The nightly schedules. They exist only if `[nightly]` is set, and are all that spends money unasked."""
 
 from collections.abc import Mapping
-from flawline.registry import benchmarks
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import dagster as dg
 
-from assets.evaluation.state import PartitionState
-from assets.nightly.plan import night_collections, night_work
+from assets.nightly.plan import night_work
 from assets.partitions import partition_key, register
-from flawline.digests import digest
 from flawline.errors import RefusedInput
-from pipelines.instance.runs import UNDER_WAY, with_options
+from flawline.registry import benchmarks
+from pipelines.instance.runs import with_options
 from resources.dagster_resources import ProjectResource
 from resources.project import Project
-from schemas.options.run import RunOptions
 from schemas.settings.nightly import NightlySettings
 
 ROUND_TAG = "flawline/night"
@@ -77,5 +73,3 @@ def _schedule(benchmark: str, job: Any, settings: NightlySettings, description: 
         return requests or dg.SkipReason(f"[nightly] leaves out {benchmark}.")
 
     return nightly
-
-

@@ -1,45 +1,29 @@
 """The sensors, which keep the UI in step with the project. None calls a model."""
 
-from schemas.names import Partition
-from datetime import UTC, datetime, timedelta
-from typing import Any
-import dagster as dg
-from assets.evaluation.state import PartitionState
-from assets.nightly.plan import night_collections, night_work
-from assets.partitions import partition_key, register
-from flawline.digests import digest
-from flawline.errors import RefusedInput
-from pipelines.instance.runs import UNDER_WAY, with_options
-from resources.dagster_resources import ProjectResource
-from resources.project import Project
-from schemas.options.run import RunOptions
-from schemas.settings.nightly import NightlySettings
-
 import json
-from assets.evaluation.collection_settings import changes_in, settings_version
-from assets.evaluation.planner import missing_baselines
-from assets.evaluation.state import all_partitions
-from assets.partitions import as_evaluation
-from assets.settings import settings_key, up_to_date_result
-from pipelines.schedules import ROUND_TAG
 import time
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import dagster as dg
 
-from assets.evaluation.planner import baselines_of
-from assets.partitions import known_partitions, partition_key, register
+from assets.evaluation.collection_settings import changes_in, settings_version
+from assets.evaluation.planner import missing_baselines
+from assets.evaluation.state import PartitionState, all_partitions
+from assets.nightly.plan import night_collections
+from assets.partitions import as_evaluation, known_partitions, partition_key, register
 from assets.publishing.contents import is_warehouse_current, present_stamp
 from assets.publishing.site import is_report_current, last_published
+from assets.settings import settings_key, up_to_date_result
 from flawline.digests import digest
 from flawline.errors import RefusedInput
-from flawline.registry import benchmarks
 from pipelines.instance.runs import UNDER_WAY, fail_dead_runs, with_options
 from pipelines.jobs import PUBLISH, job_name
+from pipelines.schedules import ROUND_TAG
 from resources.dagster_resources import ProjectResource
-from resources.models.catalog import is_model
 from resources.project import Project
+from schemas.names import Partition
 from schemas.options.run import RunOptions
 
 _PUBLISH_EVERY_S = 600
@@ -131,7 +115,9 @@ def night_watch_sensor(job: Any) -> dg.SensorDefinition:
             since = datetime.fromisoformat(context.cursor) if context.cursor else now
             context.update_cursor(since.isoformat())
             starts = settings.starts_between(max(since, now - _LOOK_BACK), now)
-            requests = [_night_check(opened, context.instance, settings.round_at(start), now - start) for start in starts]
+            requests = [
+                _night_check(opened, context.instance, settings.round_at(start), now - start) for start in starts
+            ]
         except RefusedInput as error:
             # The check then fails with this message, where a skipped tick would go unseen.
             return [dg.RunRequest(digest([str(error), str(now.date())]), with_options(RunOptions(round="unreadable")))]

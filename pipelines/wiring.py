@@ -1,7 +1,5 @@
 """Assets, jobs, schedules, sensors and resources, put together for one project."""
 
-import warnings
-
 import dagster as dg
 
 from assets.audit.stages import AUDIT_ASSETS

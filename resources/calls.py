@@ -5,14 +5,13 @@ import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from types import TracebackType
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from flawline.benchmark import Abilities
 from flawline.digests import digest
 from flawline.records import Completion, Item, Json, Message
 from flawline.registry import find_benchmark
 from flawline.report.wording import counted, dollars
-from resources.storage.costs import total
 from flawline.sandbox import Sandbox
 from resources.models.budget import Budget, output_cap
 from resources.models.catalog import Model, find_model, is_model, source_name
@@ -20,6 +19,7 @@ from resources.models.client import Answered, Client, open_client
 from resources.models.meaning import meaning_of
 from resources.models.secrets import public_params
 from resources.project import Project
+from resources.storage.costs import total
 from resources.storage.ledger import Ledger, Shard, shard_name
 from schemas.stored.ledger import Entry, Record, Role
 from schemas.stored.manifests import StepRef

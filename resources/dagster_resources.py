@@ -8,19 +8,19 @@ from typing import Self
 import dagster as dg
 from pydantic import PrivateAttr
 
-from resources.progress import Log
 from flawline.sandbox import Sandbox
 from resources.calls import Caller
 from resources.environment import load_environment
 from resources.models.budget import Budget
 from resources.models.catalog import Model
 from resources.models.client import Client, open_client
+from resources.progress import Log
 from resources.project import Project
 from resources.storage.ledger import Ledger
-from schemas.options.audit import AuditOptions
 from resources.storage.liveness import alive
 from resources.storage.tables import Update
 from schemas.names import Partition
+from schemas.options.audit import AuditOptions
 from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions
 

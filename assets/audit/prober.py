@@ -1,10 +1,10 @@
 """Probes each task that has not been probed as it now is. Each is stored as it ends, so an audit resumes."""
 
-from assets.tables.code_versions import AUDIT, stage_version
 import asyncio
 import os
 from dataclasses import dataclass
 
+from assets.tables.code_versions import AUDIT, stage_version
 from flawline.audit.bench import Runner
 from flawline.audit.probing import probe, probes_version
 from flawline.audit.records import Probing
@@ -20,7 +20,6 @@ from resources.models.budget import worst_case_usd
 from resources.models.catalog import find_model
 from resources.models.client import backend_of
 from resources.progress import Log, progress
-from resources.project import Project
 from schemas.options.audit import AuditOptions
 
 
@@ -72,7 +71,9 @@ class Prober:
         model = self.options.model
         # One more than the cores, so that the sandbox is not idle while a task is written down.
         workers = max((os.cpu_count() or 1) + 1, self.caller.client(model).model.concurrency if model and due else 0)
-        with progress(f"Auditing {self.suite}", len(due), log, self.caller.activity if model else None, "probed") as advance:
+        with progress(
+            f"Auditing {self.suite}", len(due), log, self.caller.activity if model else None, "probed"
+        ) as advance:
 
             async def do(task: Task) -> None:
                 await self._probe(task)

@@ -1,10 +1,10 @@
 """The audit's checks that need a task's saved runs, and not only its row."""
 
-from schemas.tables import Table
 from collections.abc import Callable, Mapping, Sequence
 
 from flawline.audit.verdicts import Ruling, has_controls, is_borne_out
 from flawline.checks import Rule, Severity
+from schemas.tables import Table
 
 
 def _rule(

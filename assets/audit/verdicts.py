@@ -2,22 +2,15 @@
 
 import dagster as dg
 
-from assets.audit.prober import Prober
-from assets.audit.sources import freeze
 from assets.audit.state import Suite
-from assets.audit.suite_asset import build, hold_suite, suite_asset
-from assets.budgets import budget_of
-from assets.evaluation.items import ensure_items, report_items
-from assets.audit.sources import split_of
+from assets.audit.suite_asset import build, suite_asset
 from assets.tables.builder import Stage
-from assets.tables.table_asset import Events, fail_if_stopped
-from flawline.audit.tasks import printable
-from flawline.audit.verdicts import Finding, suite_wide
-from flawline.digests import canonical_json
+from assets.tables.table_asset import Events
 from flawline.records import Json
-from resources.dagster_resources import AuditOptionsResource, LedgerResource, ModelsResource, ProjectResource, SandboxResource, caller_of
-from schemas.options.run import RunOptions
-from schemas.tables import AUDIT_FINDINGS, AUDIT_RUNS, AUDIT_TASKS, AUDIT_VERDICTS
+from resources.dagster_resources import (
+    ProjectResource,
+)
+from schemas.tables import AUDIT_VERDICTS
 
 
 def _rows(suite: Suite) -> list[Json]:

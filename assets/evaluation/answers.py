@@ -1,27 +1,21 @@
 """Puts each pending item to the model or the baseline, through the ledger."""
 
-from collections.abc import Awaitable, Callable
-from flawline.benchmark import Session, Variant
-from collections.abc import Sequence
-from assets.evaluation.collection import Collection
+from collections.abc import Awaitable, Callable, Sequence
+
 from assets.evaluation.planner import Plan, missing_entries, plan_asking
 from flawline._faults import NOT_FAULTS, described
 from flawline._storable import storable
-from flawline.contrasts.timing import TIME_LIMIT
-from flawline.digests import canonical_json
-from flawline.prompts import as_plain_text
+from flawline.benchmark import Session, Variant
 from flawline.records import Item, Json, Reply
 from flawline.registry import find_benchmark
 from resources.calls import Caller, LedgerSession
 from resources.event_loop import wait_for, work_through
 from resources.models.catalog import is_model
 from resources.progress import Log, progress
-from resources.storage.costs import UNBILLED, charges_of
 from resources.storage.declarations import record_declarations
-from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, Partition
+from schemas.names import BASELINE_PREFIX, Partition
 from schemas.options.run import RunOptions
 from schemas.stored.manifests import ItemRecord, now
-from schemas.tables import REPLIES
 
 _BASELINE_WORKERS = 2
 
@@ -93,5 +87,3 @@ async def _ask(plan: Plan, item: Item, caller: Caller) -> ItemRecord:
         detail=storable(reply.detail),
         timed_out_after_s=session.timed_out_after_s,
     )
-
-

@@ -1,29 +1,26 @@
 """One collection, read back from its manifests and tables as the records that a benchmark works on."""
 
-from schemas.checks.catalogue import ONE_ROW_EACH
-from dataclasses import fields
-from typing import TYPE_CHECKING, Any
-from assets.tables.builder import content_checks, results_of
-from flawline.benchmark import Benchmark
-from flawline.checks import Rule
-from flawline.records import NO_ANSWER, Score
-from resources.storage.tables import CheckResult
-from schemas.stored.ledger import Entry
-from schemas.tables import Table
 import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from assets.evaluation.state import STAGE_NAMES, PartitionState
-from flawline.benchmark import Panel
+from assets.tables.builder import content_checks, results_of
+from flawline.benchmark import Benchmark, Panel
+from flawline.checks import Rule
 from flawline.errors import DamagedData
-from flawline.records import Case, Grade, Item, Json, Judgement, Label, Reply
+from flawline.records import NO_ANSWER, Case, Grade, Item, Json, Judgement, Label, Reply, Score
 from flawline.registry import find_benchmark
 from resources.storage.ledger import Ledger
+from resources.storage.tables import CheckResult
+from schemas.checks.catalogue import ONE_ROW_EACH
 from schemas.names import CollectionKey
+from schemas.stored.ledger import Entry
 from schemas.stored.manifests import Header, ItemRecord, Manifest
+from schemas.tables import Table
 
 if TYPE_CHECKING:
     import polars as pl

@@ -1,23 +1,19 @@
 """The settings that decide what a collection asks and who judges it, and whether they have changed since."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
+
 from flawline.benchmark import Benchmark, Panel, Variant
 from flawline.digests import digest
-from flawline.errors import RefusedInput, name_some, suggest
-from flawline.ordering import first_items
-from flawline.records import Item, Json
+from flawline.records import Json
 from flawline.registry import find_benchmark
 from resources.models.catalog import find_model, is_model
 from resources.models.meaning import meaning_of
 from resources.models.secrets import public_params
 from resources.project import Project
-from resources.storage.ledger import Ledger
-from resources.storage.manifests import asks_alike
 from resources.storage.outdated import noted_change
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, CollectionKey, Partition
-from schemas.options.run import RunOptions
-from schemas.stored.manifests import Header, ItemRecord, Manifest, now
+from schemas.stored.manifests import Header, now
 
 _MODEL_CHANGED = "the model's settings have changed since it was asked"
 _PROMPT_CHANGED = "the prompt has changed since it was asked"

@@ -1,23 +1,26 @@
 """grades: the deterministic verdict on each reply."""
 
 import dagster as dg
+
+from assets.evaluation.collection import Collection
 from assets.evaluation.stage_asset import build, stage_asset
 from assets.tables.builder import Stage
 from assets.tables.table_asset import Events, leave_unchanged
-from flawline.benchmark import Benchmark
-from resources.dagster_resources import ProjectResource, RunOptionsResource
-from schemas.names import Partition
-from assets.evaluation.collection import Collection
 from flawline._faults import GRADER_FAULT, guarded
 from flawline._storable import storable
+from flawline.benchmark import Benchmark
 from flawline.digests import canonical_json
 from flawline.records import NO_ANSWER, NOT_SCORED, UNSCORED_STATUSES, Case, Grade, Json
+from resources.dagster_resources import ProjectResource, RunOptionsResource
+from schemas.names import Partition
 from schemas.tables import GRADES
 
 
 def grades_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
     @stage_asset(benchmark, STAGE)
-    def grades(context: dg.AssetExecutionContext, replies: Partition, project: ProjectResource, options: RunOptionsResource) -> Events:
+    def grades(
+        context: dg.AssetExecutionContext, replies: Partition, project: ProjectResource, options: RunOptionsResource
+    ) -> Events:
         """The deterministic verdict on each reply. No model is called."""
         yield from leave_unchanged(context) if options.dry_run else build(context, STAGE, project, replies)
 

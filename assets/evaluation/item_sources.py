@@ -1,21 +1,16 @@
 """Where a split's items come from: a benchmark's generator, or a path, read with a model if the user names one."""
 
 from dataclasses import replace
-from flawline.benchmark import BUILTIN_SPLITS
+from pathlib import Path
+
+from flawline.benchmark import BUILTIN_SPLITS, Benchmark
 from flawline.digests import digest
 from flawline.errors import RefusedInput
 from flawline.ordering import stratified_order
-import uuid
-from pathlib import Path
-
-from flawline.benchmark import Benchmark
 from flawline.records import Dataset, Item
 from resources.calls import Caller, LedgerSession
 from resources.event_loop import wait_for
-from resources.models.budget import Budget
 from resources.models.catalog import find_model
-from resources.project import Project
-from resources.storage.files import path_of
 from schemas.options.freeze import FreezeOptions
 
 _REMOTE = ("hf:", "https:")

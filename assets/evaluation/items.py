@@ -1,32 +1,38 @@
 """items: a split, checked and then frozen under its name for good."""
 
+from dataclasses import replace
+
 import dagster as dg
-from assets.evaluation.collection import rules_of
+
+from assets.budgets import freeze_budget
+from assets.evaluation.collection import Collection, rules_of
 from assets.evaluation.item_sources import dataset_of
+from assets.evaluation.state import PartitionState
 from assets.partitions import as_evaluation, splits_of
 from assets.tables.builder import Stage, build_table, checks_of
 from assets.tables.presentation import Presentation
 from assets.tables.table_asset import Events, conclude, table_asset
-from resources.calls import Caller
-from resources.dagster_resources import FreezeOptionsResource, LedgerResource, ModelsResource, ProjectResource, SandboxResource, caller_of, partition_of
-from assets.budgets import freeze_budget
-from schemas.checks.catalogue import Check
-from dataclasses import replace
-
-from assets.evaluation.collection import Collection
-from assets.evaluation.item_sources import prepare
-from assets.evaluation.state import PartitionState
-from flawline.benchmark import BUILTIN_SPLITS, Benchmark
+from flawline.benchmark import Benchmark
 from flawline.checks import Finding
 from flawline.digests import canonical_json, digest
 from flawline.errors import RefusedInput
-from flawline.ordering import stratified_order
-from flawline.records import Dataset, Item, Json
+from flawline.records import Item, Json
 from flawline.registry import find_benchmark
+from resources.calls import Caller
+from resources.dagster_resources import (
+    FreezeOptionsResource,
+    LedgerResource,
+    ModelsResource,
+    ProjectResource,
+    SandboxResource,
+    caller_of,
+    partition_of,
+)
 from resources.progress import Log
 from resources.project import Project
 from resources.storage.splits import dataset_hash
 from resources.storage.tables import CheckResult, Update
+from schemas.checks.catalogue import Check
 from schemas.names import Partition, check_name
 from schemas.options.freeze import FreezeOptions
 from schemas.tables import ITEMS

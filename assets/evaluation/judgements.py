@@ -1,38 +1,41 @@
 """judgements: the opinions of judging models, on the replies that a benchmark wants judged."""
 
-import dagster as dg
-from assets.evaluation.stage_asset import build, stage_asset
-from assets.tables.builder import Stage
-from assets.tables.table_asset import Events, leave_unchanged
-from flawline.benchmark import Benchmark
-from resources.dagster_resources import ProjectResource, RunOptionsResource
-from schemas.names import Partition
-from assets.budgets import budget_of
-from assets.evaluation.collection_settings import judges_of, judging_header, panel_for
-from assets.evaluation.planner import is_judging_due, is_settled, selected_collections
-from assets.evaluation.state import BEFORE_JUDGING, PartitionState
-from assets.tables.table_asset import fail_if_stopped
-from resources.calls import Caller, LedgerSession
-from resources.dagster_resources import LedgerResource, ModelsResource, SandboxResource, caller_of
-from resources.storage.costs import total
 from collections.abc import Sequence
 from dataclasses import replace
 
+import dagster as dg
+
+from assets.budgets import budget_of
 from assets.evaluation.collection import Collection
+from assets.evaluation.collection_settings import judges_of, judging_header, panel_for
+from assets.evaluation.planner import is_judging_due, is_settled, selected_collections
+from assets.evaluation.stage_asset import build, stage_asset
+from assets.evaluation.state import BEFORE_JUDGING, PartitionState
+from assets.tables.builder import Stage
+from assets.tables.table_asset import Events, fail_if_stopped, leave_unchanged
 from flawline._faults import NOT_FAULTS, described, guarded
+from flawline.benchmark import Benchmark
 from flawline.digests import canonical_json, digest
 from flawline.records import NOT_SCORED, Case, Json, Judgement, Step
 from flawline.review.correcting import corrected
+from resources.calls import Caller, LedgerSession
+from resources.dagster_resources import (
+    LedgerResource,
+    ModelsResource,
+    ProjectResource,
+    RunOptionsResource,
+    SandboxResource,
+    caller_of,
+)
 from resources.event_loop import wait_for, work_through
 from resources.progress import Log, progress
 from resources.storage.corrections import Corrections
-from resources.storage.costs import UNBILLED, charges_of
-from resources.storage.ledger import Ledger
-from resources.storage.manifests import asks_alike
-from schemas.names import CollectionKey, Partition
+from resources.storage.costs import UNBILLED, charges_of, total
+from schemas.names import Partition
 from schemas.options.run import RunOptions
 from schemas.stored.manifests import ItemRecord, Manifest
 from schemas.tables import JUDGEMENTS
+
 
 def judgements_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
     @stage_asset(benchmark, STAGE)
@@ -74,7 +77,9 @@ def collect_judgements(partition: Partition, options: RunOptions, caller: Caller
     for key in selected_collections(project, partition, options):
         if not state.first_problem(key, BEFORE_JUDGING) and is_judging_due(state, key, caller.ledger):
             manifest = project.manifests.resume(judging_header(project, key), "judging")
-            manifest.header = manifest.header.model_copy(update={"judged_tables": digest(state.digests(key, BEFORE_JUDGING))})
+            manifest.header = manifest.header.model_copy(
+                update={"judged_tables": digest(state.digests(key, BEFORE_JUDGING))}
+            )
             _judge(Collection(state, key), manifest, caller, log)
 
 

@@ -1,15 +1,16 @@
 """labels: why each failure failed."""
 
 import dagster as dg
+
+from assets.evaluation.collection import Collection
 from assets.evaluation.stage_asset import build, stage_asset
 from assets.tables.builder import Stage
 from assets.tables.table_asset import Events, leave_unchanged
+from flawline._faults import GRADER_FAULT, guarded, has_fault
 from flawline.benchmark import Benchmark
+from flawline.records import NO_ANSWER, NOT_SCORED, Case, Json, Label
 from resources.dagster_resources import ProjectResource, RunOptionsResource
 from schemas.names import Partition
-from assets.evaluation.collection import Collection
-from flawline._faults import GRADER_FAULT, guarded, has_fault
-from flawline.records import NO_ANSWER, NOT_SCORED, Case, Json, Label
 from schemas.tables import LABELS
 
 _NO_ANSWER_LABELS = {
@@ -21,7 +22,9 @@ _NO_ANSWER_LABELS = {
 
 def labels_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
     @stage_asset(benchmark, STAGE)
-    def labels(context: dg.AssetExecutionContext, results: Partition, project: ProjectResource, options: RunOptionsResource) -> Events:
+    def labels(
+        context: dg.AssetExecutionContext, results: Partition, project: ProjectResource, options: RunOptionsResource
+    ) -> Events:
         """Why each failure failed, with the evidence, and the rule or judge that says so."""
         yield from leave_unchanged(context) if options.dry_run else build(context, STAGE, project, results)
 

@@ -1,27 +1,23 @@
 """The one place that says what a request has to do: which partitions, which of their collections, and which items."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
 from assets.evaluation.collection_settings import asking_header, judging_header, panel_for
 from assets.evaluation.state import BEFORE_JUDGING, PartitionState
-from flawline.registry import benchmarks
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-
-from flawline.benchmark import Benchmark, Panel, Variant
+from flawline.benchmark import Benchmark, Variant
 from flawline.digests import digest
 from flawline.errors import RefusedInput, name_some, suggest
 from flawline.ordering import first_items
-from flawline.records import Item, Json
-from flawline.registry import find_benchmark
+from flawline.records import Item
+from flawline.registry import benchmarks, find_benchmark
 from resources.models.catalog import find_model, is_model
-from resources.models.meaning import meaning_of
-from resources.models.secrets import public_params
 from resources.project import Project
 from resources.storage.ledger import Ledger
 from resources.storage.manifests import asks_alike
-from resources.storage.outdated import noted_change
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, CollectionKey, Partition
 from schemas.options.run import RunOptions
-from schemas.stored.manifests import Header, ItemRecord, Manifest, now
+from schemas.stored.manifests import ItemRecord, Manifest
 
 BASELINES = "baselines"
 """In a list of models, it asks for the baselines alone."""
@@ -199,5 +195,3 @@ def missing_entries(project: Project, key: CollectionKey, ledger: Ledger) -> str
     lost = [step for step in steps if step.entry not in ledger.shard(step.shard)]
     places = dict.fromkeys(project.ledger_folder / step.shard / step.file for step in lost)
     return f"{name_some(places)}: the ledger lacks {len(lost)} entries of {key}." if lost else None
-
-

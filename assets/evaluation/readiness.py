@@ -1,19 +1,15 @@
 """What can be known before any call: whether a run can succeed, and what it would cost."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+
 from assets.evaluation.answers import ask_plans
 from assets.evaluation.collection_settings import asked_models, judges_of, panel_for
 from assets.evaluation.item_sources import dataset_of
 from assets.evaluation.planner import Plan, missing_entries, plan_asking, selected_collections
-from resources.storage.splits import Splits
-from schemas.options.freeze import FreezeOptions
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-from assets.evaluation.state import PartitionState
 from flawline.errors import DamagedData, RefusedInput
 from flawline.records import Json
 from flawline.registry import find_benchmark
@@ -23,8 +19,9 @@ from resources.models.catalog import find_model, is_model
 from resources.models.client import backend_of
 from resources.project import Project
 from resources.storage.ledger import Ledger
-from resources.storage.manifests import asks_alike
+from resources.storage.splits import Splits
 from schemas.names import Partition
+from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions
 
 

@@ -1,42 +1,41 @@
 """replies: ask the model, through the ledger."""
 
+from collections.abc import Sequence
+
 import dagster as dg
-from assets.evaluation.stage_asset import build, stage_asset
-from assets.tables.builder import Stage
-from assets.tables.table_asset import Events, leave_unchanged
-from flawline.benchmark import Benchmark
-from resources.dagster_resources import ProjectResource, RunOptionsResource
-from schemas.names import Partition
+
 from assets.budgets import budget_of
 from assets.evaluation.answers import collect_answers
+from assets.evaluation.collection import Collection
 from assets.evaluation.items import ensure_items, report_items
 from assets.evaluation.planner import selected_collections
 from assets.evaluation.readiness import check_ready, estimate
+from assets.evaluation.stage_asset import build, stage_asset
 from assets.settings import settings_key
-from assets.tables.table_asset import fail_if_stopped
-from resources.dagster_resources import LedgerResource, ModelsResource, SandboxResource, caller_of, partition_of
-from resources.project import Project
-from resources.storage.costs import total
-from schemas.names import check_name
-from collections.abc import Sequence
-
-from assets.evaluation.collection import Collection
-from flawline._faults import NOT_FAULTS, described
-from flawline._storable import storable
+from assets.tables.builder import Stage
+from assets.tables.table_asset import Events, fail_if_stopped, leave_unchanged
+from flawline.benchmark import Benchmark
 from flawline.contrasts.timing import TIME_LIMIT
 from flawline.digests import canonical_json
 from flawline.prompts import as_plain_text
-from flawline.records import Item, Json, Reply
-from flawline.registry import find_benchmark
-from resources.event_loop import wait_for, work_through
-from resources.models.catalog import is_model
-from resources.progress import Log, progress
-from resources.storage.costs import UNBILLED, charges_of
-from resources.storage.declarations import record_declarations
-from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, Partition
+from flawline.records import Json
+from resources.dagster_resources import (
+    LedgerResource,
+    ModelsResource,
+    ProjectResource,
+    RunOptionsResource,
+    SandboxResource,
+    caller_of,
+    partition_of,
+)
+from resources.progress import Log
+from resources.project import Project
+from resources.storage.costs import UNBILLED, charges_of, total
+from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, Partition, check_name
 from schemas.options.run import RunOptions
-from schemas.stored.manifests import ItemRecord, now
+from schemas.stored.manifests import ItemRecord
 from schemas.tables import REPLIES
+
 
 def replies_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
     by_split = dg.MultiToSingleDimensionPartitionMapping("split")

@@ -1,31 +1,30 @@
 """scores: rates with their intervals and coverage."""
 
+from collections.abc import Sequence
+
 import dagster as dg
-from assets.evaluation.stage_asset import build, stage_asset
-from assets.tables.builder import Stage
-from assets.tables.table_asset import Events, leave_unchanged
-from flawline.benchmark import Benchmark
-from resources.dagster_resources import ProjectResource, RunOptionsResource
-from schemas.names import Partition
+
 from assets.evaluation.collection import Collection
 from assets.evaluation.collection_settings import changes_in, judges_of
 from assets.evaluation.headlines import headline_metadata
-from assets.evaluation.stage_asset import stage_checks
+from assets.evaluation.stage_asset import stage_asset, stage_checks
 from assets.evaluation.state import PartitionState
 from assets.settings import UP_TO_DATE, settings_key, up_to_date_result
-from assets.tables.builder import build_outdated
+from assets.tables.builder import Stage, build_outdated
 from assets.tables.presentation import Presentation
-from assets.tables.table_asset import conclude
-from collections.abc import Sequence
-
+from assets.tables.table_asset import Events, conclude, leave_unchanged
+from flawline.benchmark import Benchmark
 from flawline.records import Json
-from schemas.names import BASELINE_PREFIX
+from resources.dagster_resources import ProjectResource, RunOptionsResource
+from schemas.names import BASELINE_PREFIX, Partition
 from schemas.tables import SCORES
 
 
 def scores_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
     @stage_asset(benchmark, STAGE, UP_TO_DATE, deps=[settings_key(benchmark.name)])
-    def scores(context: dg.AssetExecutionContext, labels: Partition, project: ProjectResource, options: RunOptionsResource) -> Events:
+    def scores(
+        context: dg.AssetExecutionContext, labels: Partition, project: ProjectResource, options: RunOptionsResource
+    ) -> Events:
         """Each metric with its 95% interval and its coverage."""
         if options.dry_run:
             yield from leave_unchanged(context)

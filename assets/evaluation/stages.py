@@ -1,14 +1,15 @@
 """A benchmark's assets, and the stages of a model on a split, each in order."""
 
 from collections.abc import Sequence
-from assets.evaluation.collection import Collection
-from assets.tables.builder import Stage
-from schemas.names import Partition
+
 import dagster as dg
 
 from assets.evaluation import grades, items, judgements, labels, replies, results, scores
+from assets.evaluation.collection import Collection
 from assets.settings import settings_asset
+from assets.tables.builder import Stage
 from flawline.benchmark import Benchmark
+from schemas.names import Partition
 
 STAGES = tuple(module.STAGE for module in (replies, grades, judgements, results, labels, scores))
 

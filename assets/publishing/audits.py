@@ -36,7 +36,9 @@ def state_of(rulings: Sequence[Ruling]) -> str:
 
 
 def _report(state: SuiteState, manifest: SuiteManifest) -> AuditReport:
-    checks = {f"{stage}: {check.name}": check.finding for stage in TABLE_OF for check in state.entry(stage, state.key).checks}
+    checks = {
+        f"{stage}: {check.name}": check.finding for stage in TABLE_OF for check in state.entry(stage, state.key).checks
+    }
     try:
         rulings = state.rulings
     except DamagedData as error:

@@ -1,24 +1,23 @@
 """What goes into the warehouse, and whether it is still current."""
 
-from assets.evaluation.collection_settings import changed_judges, changed_settings
-from assets.evaluation.state import PartitionState, all_partitions
-from assets.tables.code_versions import whole_version
 from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 
 from assets.audit.state import TABLE_OF, all_suites
+from assets.evaluation.collection_settings import changed_judges, changed_settings
+from assets.evaluation.state import PartitionState, all_partitions
+from assets.tables.code_versions import whole_version
 from flawline.digests import canonical_json, digest
 from flawline.records import Json
 from flawline.registry import benchmarks
-from resources.models.meaning import meaning_of
 from resources.models.secrets import public_settings
 from resources.project import Project
 from resources.storage.costs import present_prices
 from resources.storage.outdated import note_change
 from resources.storage.tables import Entry, TableStore
 from resources.storage.warehouse import Contents, Stamp, build_warehouse, read_stamp
-from schemas.names import CollectionKey, Partition
+from schemas.names import CollectionKey
 from schemas.stored.manifests import Header
 from schemas.tables import CHECKS, COLLECTIONS
 

@@ -1,6 +1,5 @@
 """Writes the report's pages, and knows whether they are current."""
 
-from assets.tables.code_versions import whole_version
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from assets.nightly.assessment import drift_sections
 from assets.publishing.audits import read_audits
 from assets.publishing.contrasts import contrast_sections, contrasts_digest
 from assets.publishing.evaluations import read_splits
+from assets.tables.code_versions import whole_version
 from flawline.digests import digest
 from flawline.report.content import SplitReport
 from flawline.report.standing import night_of

@@ -1,21 +1,21 @@
 """A stage's outcome as the Dagster UI shows it: metadata, a data version and check results."""
 
-from typing import Any
-from assets.tables.builder import Stage
-from assets.tables.freshness import TableState
-from resources.storage.costs import total
-from schemas.checks.catalogue import Check
-from schemas.tables import Table
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import dagster as dg
 
+from assets.tables.builder import Stage
+from assets.tables.freshness import TableState
 from flawline.checks import Finding
 from flawline.digests import digest
 from flawline.records import Json
+from resources.storage.costs import total
 from resources.storage.tables import CheckResult, Update, content_digest
+from schemas.checks.catalogue import Check
 from schemas.names import CollectionKey
+from schemas.tables import Table
 
 _PREVIEW_ROWS = 8
 _PREVIEW_CHARS = 160

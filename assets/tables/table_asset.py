@@ -1,7 +1,7 @@
 """A stage as a Dagster asset: how it is declared, and what it yields."""
 
-import warnings
 import functools
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any

@@ -1,10 +1,10 @@
 """The blocks in which a benchmark adds analyses of its own. All text is plain."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import ClassVar
-from flawline.checks import Finding
-from flawline.records import Case, Json, Score
+
+from flawline.records import Case
 from flawline.report._evaluation import Evaluation
 
 
@@ -73,5 +73,3 @@ class Section:
     is_public: bool = False
     """Set it if the blocks hold no item's id, text or key, and no reply. `report --public` leaves out the others,
     and every `Verbatim` and `Contrast`."""
-
-

@@ -1,8 +1,8 @@
 """One collection as a report sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+
 from flawline.checks import Finding
 from flawline.records import Case, Json, Score
 
@@ -78,5 +78,3 @@ class Evaluation:
         answered = [case for case in self.cases if case.reply.status not in ("error", "too_long", "not_asked")]
         costs = [self.calls[case.item.id].cost_usd for case in answered]
         return None if None in costs else sum(cost or 0.0 for cost in costs)
-
-

@@ -1,17 +1,29 @@
 """What a report is made from, and the blocks in which a benchmark adds analyses of its own. All text is plain."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
-
-from flawline.checks import Finding
-from flawline.records import Case, Json, Score
 
 from flawline.benchmark import Benchmark
-from flawline.report._blocks import Paragraph, Verbatim, Linked, Table, Figure, Contrast, Block, Section
-from flawline.report._evaluation import Call, LogbookEntry, Evaluation
+from flawline.checks import Finding
+from flawline.report._blocks import Block, Contrast, Figure, Linked, Paragraph, Section, Table, Verbatim
+from flawline.report._evaluation import Call, Evaluation, LogbookEntry
 
-__all__ = ['AuditReport', 'AuditedTask', 'Block', 'Call', 'Contrast', 'Evaluation', 'Figure', 'Linked', 'LogbookEntry', 'Paragraph', 'Section', 'SplitReport', 'Table', 'Verbatim']
+__all__ = [
+    "AuditReport",
+    "AuditedTask",
+    "Block",
+    "Call",
+    "Contrast",
+    "Evaluation",
+    "Figure",
+    "Linked",
+    "LogbookEntry",
+    "Paragraph",
+    "Section",
+    "SplitReport",
+    "Table",
+    "Verbatim",
+]
 
 
 @dataclass(frozen=True)

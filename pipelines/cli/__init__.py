@@ -11,18 +11,17 @@ from flawline.errors import RefusedInput
 from pipelines import full_disk
 from pipelines.cli.app import app
 from pipelines.cli.terminal import say
+from pipelines.instance.process import collect_garbage_seldom
 from resources.progress import shows_bars
 
 REFUSED, INTERRUPTED = 2, 130
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
-"""The big libraries make millions of objects that never die, and searching them is a fifth of a small run."""
 
 for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
     import_module(_module.name)
 
 
 def main() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_garbage_seldom()
     shows_bars.set(sys.stderr.isatty())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a character of a reply.

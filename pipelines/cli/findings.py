@@ -1,21 +1,6 @@
 """`flawline findings`."""
 
-import json
-import math
-import shlex
-import sys
-import webbrowser
-from datetime import datetime
-from decimal import Decimal
-from pathlib import Path
-from typing import Annotated, Any
-
-import typer
-from typer import Argument, Option
-
-from flawline.errors import RefusedInput
-from pipelines.cli.app import AsJson, BenchmarkName, Benchmarks, Narrowing, SplitName, Suite, TaskId, app, open_project
-from pipelines.cli.terminal import plain, print_table, say
+from pipelines.cli.app import Suite, TaskId, app, open_project
 
 
 @app.command()

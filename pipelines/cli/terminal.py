@@ -1,8 +1,10 @@
 """What commands print. Results go to standard output, and all else to standard error."""
 
+import json
 import re
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -29,3 +31,14 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]], title: st
         table.add_row(*(Text(plain(cell)) for cell in row))
     # In a log or a pipe, a row is easier to search if it stays on one line.
     Console(width=None if sys.stdout.isatty() else 400).print(table)
+
+
+def print_records(records: Sequence[Any], as_json: bool, when_none: str) -> None:
+    """Dataclasses of one type, with a column for each field."""
+    rows = [vars(record) for record in records]
+    if as_json:
+        print(json.dumps(rows))
+    elif rows:
+        print_table(list(rows[0]), [["" if cell is None else str(cell) for cell in row.values()] for row in rows])
+    else:
+        print(when_none)

@@ -85,6 +85,15 @@ class Launcher:
     def audit(self, suite: str, options: AuditOptions) -> bool:
         return self._run_partition(Partition(AUDIT, suite), {"audit": options.model_dump(exclude_defaults=True)})
 
+    def withdraw(self, partition: Partition) -> None:
+        """Shows the UI a partition from which runs have been removed."""
+        from assets.partitions import withdraw
+
+        if self.project.manifests.collections(partition):
+            self.evaluate(partition, RunOptions(rebuild_only=True))
+        else:
+            withdraw(self.instance, self.project, partition)
+
     def _run_partition(self, partition: Partition, options: dict[str, Any]) -> bool:
         from assets.partitions import partition_key, register
         from pipelines.jobs import job_name

@@ -1,32 +1,24 @@
 """Probe each task of a suite for flaws, and give it a verdict."""
 
-from dataclasses import dataclass
-from flawline.audit.verdicts import Ruling
-from resources.calls import Caller
-from resources.progress import Log
-import shlex
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from assets.audit.prober import Prober
 from assets.audit.sources import read_source, split_of
 from assets.audit.state import SuiteState
-from assets.evaluation.state import PartitionState
-from assets.publishing.audits import state_of
-from flawline.audit.items.floors import floor_table
 from flawline.audit.reading.suites import suite_name
-from flawline.audit.verdicts import suite_wide
-from flawline.audit.write_up import VERDICT_TITLES, standing
+from flawline.audit.verdicts import Ruling
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks
-from pipelines.cli.terminal import plain, print_table, say
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.report import publish
+from resources.calls import Caller
 from resources.models.catalog import find_model
+from resources.progress import Log
 from resources.project import Project
 from schemas.names import check_name
 from schemas.options.audit import AuditOptions
-from schemas.options.freeze import FreezeOptions
 
 
 @dataclass(frozen=True)
@@ -44,7 +36,9 @@ class Audited:
     is_complete: bool
 
 
-def audit(project: Project, source: str, splits: Sequence[str], name: str | None, options: AuditOptions, log: Log) -> Audited:
+def audit(
+    project: Project, source: str, splits: Sequence[str], name: str | None, options: AuditOptions, log: Log
+) -> Audited:
     """`source` is a path, whose suite may be given a `name`, or a benchmark, of which `splits` may be chosen."""
     options.check()
     if options.model:
@@ -101,5 +95,3 @@ def _has_work(project: Project, suite: str, options: AuditOptions) -> bool:
     (manifest, tasks), state = read_source(project, suite, options.path), SuiteState(project, suite)
     is_frozen = state.store.find() == manifest and state.is_current()
     return not is_frozen or any(map(Prober(Caller(project, is_offline=True), suite, options).is_due, tasks))
-
-

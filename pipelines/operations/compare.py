@@ -1,24 +1,15 @@
 """Compares two models, variants or rounds of a project."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
-from flawline.comparison._clusters import Clustered
-from flawline.comparison.choosing import Match, Selection
-from flawline.comparison.comparing import Comparison, Difference
-from flawline.comparison.paired import POWER
-from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
-from flawline.records import Json
-from flawline.report.wording import counted, p_equals, points
-from flawline.stats import Paired
-from pipelines.cli.terminal import plain, print_table, say
-from resources.project import Project
-from collections.abc import Sequence
 
 from assets.publishing.evaluations import current_splits
+from flawline.comparison._clusters import Clustered
 from flawline.comparison.choosing import Match, Selection, find_matches, read_selection
-from flawline.comparison.comparing import Comparison, compare
+from flawline.comparison.comparing import Comparison, Difference, compare
+from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
 from flawline.errors import RefusedInput
+from flawline.records import Json
 from resources.project import Project
 from schemas.names import CollectionKey
 

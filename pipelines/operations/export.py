@@ -1,20 +1,17 @@
 """Bundles splits with all that their scores rest on, as a project that a colleague can verify offline."""
 
-import tempfile
-from collections import Counter
-from dataclasses import dataclass
-from assets.evaluation.stages import stages_of
-from assets.evaluation.state import all_partitions
-from assets.tables.builder import build_outdated
-from resources.storage.tables import TableStore
 import json
+import tempfile
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
-from assets.evaluation.state import STAGE_NAMES, PartitionState
+from assets.evaluation.stages import stages_of
+from assets.evaluation.state import PartitionState, all_partitions
+from assets.tables.builder import build_outdated
 from flawline import __version__
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import find_benchmark
@@ -25,6 +22,7 @@ from resources.storage.corrections import Corrections
 from resources.storage.declarations import FILE_NAME as DECLARATIONS
 from resources.storage.files import aside, move_into_place, path_of
 from resources.storage.ledger import Ledger
+from resources.storage.tables import TableStore
 from schemas.names import Partition
 from schemas.settings.config_file import CONFIG_NAME
 from schemas.stored.manifests import FORMAT, now

@@ -1,32 +1,23 @@
 """A person's dealings with one audited task."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
 from assets.audit.prober import grader_version
-from resources.calls import Caller
-from resources.progress import Log
-import sys
-import textwrap
-from collections.abc import Sequence
-
-import typer
-
 from assets.audit.sources import is_as_frozen
 from assets.audit.state import SuiteState
-from assets.evaluation.state import code_version
 from flawline.audit.bench import CannotAudit
 from flawline.audit.records import Decision, Run
 from flawline.audit.tasks import printable
-from flawline.audit.verdicts import Finding, Ruling
-from flawline.audit.write_up import VERDICT_TITLES, describe_run, write_up
+from flawline.audit.verdicts import Ruling
 from flawline.errors import RefusedInput, suggest
-from flawline.report.content import Block, Paragraph, Verbatim
 from flawline.sandbox import SandboxFault
-from pipelines.cli.terminal import plain, say
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.report import publish
 from resources.audit.runners import Runners
+from resources.calls import Caller
 from resources.event_loop import wait_for
+from resources.progress import Log
 from resources.project import Project
 from schemas.options.audit import AuditOptions
 from schemas.stored.manifests import now
@@ -51,7 +42,9 @@ def ruling_on(project: Project, suite: str, task_id: str) -> Ruling:
     return SuiteState(project, suite).ruling(task_id)
 
 
-def propose_decision(project: Project, suite: str, task_id: str, by: str, is_confirmed: bool, reason: str, finding_ids: Sequence[str]) -> Decision:
+def propose_decision(
+    project: Project, suite: str, task_id: str, by: str, is_confirmed: bool, reason: str, finding_ids: Sequence[str]
+) -> Decision:
     """On these findings, or all material ones. Nothing is stored yet."""
     state = SuiteState(project, suite)
     ruling = state.ruling(task_id)

@@ -1,27 +1,27 @@
 """Grade replies that were collected elsewhere."""
 
-from assets.evaluation.planner import Work, baselines_beside
-from pipelines.operations.run import Evaluated, evaluate
-from resources.progress import Log
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from assets.evaluation.state import PartitionState
+from assets.evaluation.planner import Work, baselines_beside
 from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, name_some
 from flawline.records import Import, ImportedCollection, Item
 from flawline.registry import find_benchmark
-from pipelines.cli.terminal import say
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.imported_replies import check_import, store_import
+from pipelines.operations.run import Evaluated, evaluate
+from resources.progress import Log
 from resources.project import Project
 from schemas.names import IMPORT_PREFIX, Partition, check_name
 from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions
 
 
-def import_replies(project: Project, name: str, path: Path, split_name: str, model: str | None, is_offline: bool, log: Log) -> Evaluated:
+def import_replies(
+    project: Project, name: str, path: Path, split_name: str, model: str | None, is_offline: bool, log: Log
+) -> Evaluated:
     benchmark = find_benchmark(name)
     split = Partition(name, check_name("split", split_name))
     project.variants(benchmark)  # Bad settings are refused before anything is stored.

@@ -1,6 +1,5 @@
 """Stores replies that were collected elsewhere as a collection like any other, in the ledger and a manifest."""
 
-from schemas.stored.ledger import Record
 from dataclasses import asdict
 
 from assets.evaluation.collection_settings import new_header
@@ -12,6 +11,7 @@ from resources.progress import Log
 from resources.project import Project
 from resources.storage.ledger import Ledger, shard_name
 from schemas.names import CollectionKey
+from schemas.stored.ledger import Record
 from schemas.stored.manifests import ItemRecord, Manifest, StepRef
 
 

@@ -1,20 +1,18 @@
 """Writes a project's review sheet, and stores what comes back."""
 
-from dataclasses import dataclass
-from assets.publishing.evaluations import read_splits
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from assets.publishing.evaluations import current_splits, read_splits
+from flawline.errors import RefusedInput, suggest
 from flawline.review.agreement import agreement_of, reviews_of
+from flawline.review.correcting import Correction
+from flawline.review.sheet import Entry, pool_of, read_sheet, sample, sheet_bytes
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.report import publish
 from resources.progress import Log
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
-
-from assets.publishing.evaluations import current_splits
-from flawline.errors import RefusedInput, suggest
-from flawline.review.correcting import Correction
-from flawline.review.sheet import Entry, pool_of, read_sheet, sample, sheet_bytes
 from resources.project import Project
 from resources.storage.corrections import Corrections
 from resources.storage.files import write_atomically

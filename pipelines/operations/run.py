@@ -29,7 +29,9 @@ class Evaluated:
     estimates: dict[Partition, Estimate] = field(default_factory=dict)
 
 
-def run(project: Project, benchmarks: Sequence[str], models: Sequence[str], split: str, options: RunOptions, log: Log) -> Evaluated:
+def run(
+    project: Project, benchmarks: Sequence[str], models: Sequence[str], split: str, options: RunOptions, log: Log
+) -> Evaluated:
     """With no benchmark named, all that have the split. With no model, those of the settings."""
     options.check()
     if options.budget_usd is not None:

@@ -1,19 +1,16 @@
 """Set a project up, and prepare the UI."""
 
-from pipelines.instance.program import Program
-from pipelines.instance.report_server import start_report_server
-from resources.report_address import note_report_url
-import os
 import socket
-import sys
 from importlib.resources import files
 
 from flawline.errors import RefusedInput
 from flawline.registry import benchmarks
-from pipelines.cli.terminal import say
 from pipelines.instance.home import dagster_home, workspace_text
 from pipelines.instance.launcher import Launcher
+from pipelines.instance.program import Program
+from pipelines.instance.report_server import start_report_server
 from resources.project import Project
+from resources.report_address import note_report_url
 from resources.storage.files import write_atomically
 from schemas.settings.config_file import CONFIG_NAME
 
@@ -52,7 +49,9 @@ def prepare_ui(project: Project, host: str, port: int) -> Program:
     write_atomically(workspace, workspace_text(project).encode())
     note_report_url(project, start_report_server(project.report.parent, host, port + 1))
     options = ["--workspace", str(workspace), "--host", host, "--port", str(port), "--log-level", "warning"]
-    return Program(project, ["-W", "ignore", "-m", "dagster", "dev", *options], {"DAGSTER_HOME": str(dagster_home(project))})
+    return Program(
+        project, ["-W", "ignore", "-m", "dagster", "dev", *options], {"DAGSTER_HOME": str(dagster_home(project))}
+    )
 
 
 def _check_port(host: str, port: int) -> None:

@@ -44,7 +44,9 @@ def summarise(project: Project, keys: Sequence[CollectionKey]) -> list[Summary]:
     return [_summary(key, **{name: found[name, key] for name in _QUERIES}) for key in keys]
 
 
-def _summary(key: CollectionKey, scores: list[Json], costs: list[Json], unscored: list[Json], checks: list[Json]) -> Summary:
+def _summary(
+    key: CollectionKey, scores: list[Json], costs: list[Json], unscored: list[Json], checks: list[Json]
+) -> Summary:
     problems = [f"Not scored: {key}: {row['items']} items, {row['status']}. {row['error'] or ''}" for row in unscored]
     for row in checks:
         # A baseline is meant to answer badly.

@@ -1,31 +1,25 @@
 """Rebuilds every table aside, from stored data alone, and compares it with what is there. It changes nothing."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
-from assets.audit.stages import AUDIT_STAGES
-from assets.evaluation.stages import stages_of
-from assets.evaluation.state import all_partitions
-from assets.publishing.contents import gather, present_stamp
-from assets.tables.builder import Stage
-from assets.tables.freshness import TableState
 import tempfile
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
-from assets.audit.state import TABLE_OF, SuiteState, all_suites
-from assets.evaluation import items
-from assets.evaluation.collection import Collection
-from assets.evaluation.stages import STAGES
-from assets.evaluation.state import PartitionState
-from assets.tables.builder import build_table
+from assets.audit.stages import AUDIT_STAGES
+from assets.audit.state import SuiteState, all_suites
+from assets.evaluation.stages import stages_of
+from assets.evaluation.state import PartitionState, all_partitions
+from assets.publishing.contents import gather, present_stamp
+from assets.tables.builder import Stage, build_table
+from assets.tables.freshness import TableState
 from flawline.errors import DamagedData
 from resources.project import Project
 from resources.storage.tables import TableFile, TableStore, Update, content_digest
 from resources.storage.warehouse import attach, build_warehouse, read_stamp, reading
-from schemas.names import CollectionKey
 from schemas.tables import TABLES
 
 
@@ -50,7 +44,12 @@ def verify(project: Project) -> Verification:
     return result
 
 
-def _verify_tables(state_in: Callable[[TableStore | None], TableState], stages: Sequence[Stage[Any]], rebuilt: TableStore, result: Verification) -> None:
+def _verify_tables(
+    state_in: Callable[[TableStore | None], TableState],
+    stages: Sequence[Stage[Any]],
+    rebuilt: TableStore,
+    result: Verification,
+) -> None:
     stored = state_in(None)
     for key in stored.keys:
         for stage in stages:

@@ -1,9 +1,7 @@
 """Prepare a Celery worker for the instance's run launcher."""
 
-from pipelines.instance.program import Program
 import os
 import socket
-import sys
 from importlib.util import find_spec
 
 import yaml
@@ -11,6 +9,7 @@ import yaml
 from flawline.errors import RefusedInput
 from flawline.reading.text import read_text
 from pipelines.instance.home import dagster_home, workspace_text
+from pipelines.instance.program import Program
 from resources.project import Project
 
 

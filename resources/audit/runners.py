@@ -11,7 +11,6 @@ from flawline.audit.functions.runner import FunctionRunner
 from flawline.audit.items.runner import ItemRunner
 from flawline.audit.tasks import Task
 from flawline.registry import find_benchmark
-from flawline.sandbox import Sandbox
 from resources.audit.engine import Engine, working_engine
 from resources.audit.packages import packages_folder, prepare_packages
 from resources.calls import Caller

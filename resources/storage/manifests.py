@@ -2,12 +2,13 @@
 
 import json
 import re
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from flawline.digests import digest, digest_bytes
-from flawline.errors import DamagedData
+from flawline.errors import DamagedData, RefusedInput, name_some, suggest
 from resources.models.meaning import meaning_of
 from resources.storage.files import path_of, write_atomically
 from schemas.names import CollectionKey, Partition
@@ -35,7 +36,7 @@ class Manifests:
     """A writer holds the partition's lock."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self._root, self._removed = root, root.with_name("removed")
 
     def collections(self, partition: Partition | None = None) -> list[CollectionKey]:
         """Of one partition, or of all."""
@@ -43,6 +44,19 @@ class Manifests:
         return sorted(
             (_read_header(path).key for path in folder.glob(f"{pattern}/replies.jsonl")), key=in_natural_order
         )
+
+    def matching(self, partition: Partition, variant: str | None, round: str | None) -> list[CollectionKey]:
+        """The partition's collections of that variant and round, where those are given. None at all is refused."""
+        keys = self.collections(partition)
+        if not keys:
+            models = {key.model for key in self.collections() if key.partition.without_model == partition.without_model}
+            hint = suggest(partition.model, models)
+            raise RefusedInput(f"{partition.without_model} has no run of {partition.model!r}.{hint}")
+        matching = [key for key in keys if variant in (None, key.variant) and round in (None, key.round)]
+        if not matching:
+            known = name_some((f"{key.variant} in round {key.round}" for key in keys), most=10)
+            raise RefusedInput(f"{partition} has no run of that variant and round. It has {known}.")
+        return matching
 
     def header(self, key: CollectionKey, kind: ManifestKind = "replies") -> Header | None:
         path = self._path(key, kind)
@@ -54,6 +68,18 @@ class Manifests:
 
     def superseded(self, key: CollectionKey) -> list[Header]:
         return [_read_header(path) for path in sorted(path_of(self._root, *key).glob("superseded/replies-*.jsonl"))]
+
+    def remove(self, key: CollectionKey) -> None:
+        """Its folder is moved aside, and nothing is deleted."""
+        aside = path_of(self._removed / uuid.uuid4().hex[:12], *key)
+        aside.parent.mkdir(parents=True)
+        path_of(self._root, *key).rename(aside)
+
+    def set_aside(self) -> Iterator[Manifest]:
+        """Every manifest that was superseded or removed."""
+        superseded = self._root.glob("*/*/*/*/*/superseded/*.jsonl")
+        removed = (path for kind in ("replies", "judging") for path in self._removed.rglob(f"{kind}*.jsonl"))
+        return map(_read, sorted([*superseded, *removed]))
 
     def resume(self, wanted: Header, kind: ManifestKind) -> Manifest:
         """The manifest with these settings, be it the present one or one that was superseded, or else an empty one."""

@@ -142,13 +142,21 @@ class TableStore:
             file = kept if update.frame is None else _write(folder, update.frame, update)
             entries[update.key] = Entry(key=update.key, file=file, checks=tuple(update.checks))
         if updates:
-            write_atomically(
-                folder / "current.json", _Pointer(entries=list(entries.values())).model_dump_json().encode()
-            )
-            _sweep(folder, _file_names(entries), names_before)
+            _point_to(folder, entries, names_before)
+
+    def forget(self, table: str, key: CollectionKey) -> None:
+        folder, entries = self._folder(table, key.partition), self.entries(table, key.partition)
+        names_before = _file_names(entries)
+        if entries.pop(key, None):
+            _point_to(folder, entries, names_before)
 
     def _folder(self, table: str, partition: Partition) -> Path:
         return path_of(self.root, partition.benchmark, table, partition.split, partition.model)
+
+
+def _point_to(folder: Path, entries: dict[CollectionKey, Entry], names_before: set[str]) -> None:
+    write_atomically(folder / "current.json", _Pointer(entries=list(entries.values())).model_dump_json().encode())
+    _sweep(folder, _file_names(entries), names_before)
 
 
 def _file_names(entries: dict[CollectionKey, Entry]) -> set[str]:

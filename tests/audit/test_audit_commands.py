@@ -4,9 +4,9 @@ import re
 import shlex
 
 import pytest
+from assets.audit.tables import build
 
 from assets.audit.state import SuiteState
-from assets.audit.tables import build
 from assets.publishing.audits import read_audits
 from flawline.audit.records import Decision
 from tests.audit.test_items import write_problems

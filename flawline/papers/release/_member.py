@@ -1,14 +1,12 @@
 """A file of a release, wherever it lies."""
 
-import os
 import zipfile
 import zlib
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
+
 from flawline.errors import RefusedInput
 from flawline.reading.text import decode_text
 
@@ -34,5 +32,3 @@ class Member:
 
     def text(self) -> str:
         return decode_text(self.read(), Path(self.place))
-
-

@@ -1,18 +1,14 @@
 """A release's files by name, wherever they are. Nothing is unpacked, and a file is read only when it is asked for."""
 
-from flawline.papers.release._member import MAX_MEMBER_BYTES, Member, Opener
 import os
 import zipfile
-import zlib
-from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from flawline.errors import RefusedInput
-from flawline.reading.text import decode_text
+from flawline.papers.release._member import MAX_MEMBER_BYTES, Member, Opener
 
 __all__ = ["MAX_MEMBER_BYTES", "Archive", "Member", "Opener", "open_archive"]
 

@@ -1,52 +1,16 @@
 """A suite's verdicts, and a task's findings."""
 
 import shlex
-from collections.abc import Sequence
-from pathlib import Path
-from assets.audit.prober import Prober
-from assets.audit.sources import read_source, split_of
-from assets.audit.state import SuiteState
-from assets.evaluation.state import PartitionState
-from assets.publishing.audits import state_of
-from flawline.audit.items.floors import floor_table
-from flawline.audit.reading.suites import suite_name
-from flawline.audit.verdicts import suite_wide
-from flawline.audit.write_up import VERDICT_TITLES, standing
-from flawline.errors import RefusedInput, suggest
-from flawline.registry import benchmarks
-from pipelines.cli.terminal import plain, print_table, say
-from pipelines.instance.launcher import Launcher
-from pipelines.operations.report import publish
-from resources.models.catalog import find_model
-from resources.project import Project
-from schemas.names import check_name
-from schemas.options.audit import AuditOptions
-from schemas.options.freeze import FreezeOptions
-import sys
 import textwrap
 from collections.abc import Sequence
-import typer
-from assets.audit.sources import is_as_frozen
-from assets.audit.state import SuiteState
-from assets.evaluation.state import code_version
-from flawline.audit.bench import CannotAudit
-from flawline.audit.records import Decision, Run
-from flawline.audit.tasks import printable
-from flawline.audit.verdicts import Finding, Ruling
-from flawline.audit.write_up import VERDICT_TITLES, describe_run, write_up
-from flawline.errors import RefusedInput, suggest
+
+from assets.publishing.audits import state_of
+from flawline.audit.items.floors import floor_table
+from flawline.audit.verdicts import Finding, Ruling, suite_wide
+from flawline.audit.write_up import VERDICT_TITLES, standing, write_up
 from flawline.report.content import Block, Paragraph, Verbatim
-from flawline.sandbox import SandboxFault
-from pipelines.cli.terminal import plain, say
-from pipelines.instance.launcher import Launcher
-from pipelines.operations.report import publish
-from resources.audit.runners import Runners
-from resources.event_loop import wait_for
-from resources.project import Project
-from schemas.options.audit import AuditOptions
-from schemas.stored.manifests import now
+from pipelines.cli.terminal import plain, print_table, say
 from pipelines.operations.audit import AuditedSuite
-from flawline.report.content import Contrast, Table
 
 
 def print_suite(audited: AuditedSuite) -> None:
@@ -92,5 +56,3 @@ def print_findings(suite: str, ruling: Ruling, findings: Sequence[Finding]) -> N
 
 def print_verdict(ruling: Ruling) -> None:
     print(plain(f"{ruling.task.id}: {VERDICT_TITLES[ruling.verdict]}. {ruling.reason}"), flush=True)
-
-

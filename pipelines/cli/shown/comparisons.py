@@ -1,19 +1,13 @@
 """A comparison in sentences and tables."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict
+
 from flawline.comparison._clusters import Clustered
-from flawline.comparison.choosing import Match, Selection
 from flawline.comparison.comparing import Comparison, Difference
 from flawline.comparison.paired import POWER
-from flawline.contrasts.timing import NOT_INTERLEAVED, were_interleaved
-from flawline.records import Json
 from flawline.report.wording import counted, p_equals, points
 from flawline.stats import Paired
-from pipelines.cli.terminal import plain, print_table, say
-from pipelines.operations.compare import compare_named
-from resources.project import Project
+from pipelines.cli.terminal import plain, print_table
 from pipelines.operations.compare import cautions_of
 
 MOST_PRINTED_CHANGES = 30
@@ -87,5 +81,3 @@ def _verdict(each: Difference) -> str:
         f"{opening} If it is real, about {counted(each.items_to_settle, 'item')} in all would settle it, "
         f"with {POWER:.0%} power."
     )
-
-

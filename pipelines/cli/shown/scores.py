@@ -1,6 +1,6 @@
 """The table and the warnings that end a run."""
 
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 
 from assets.evaluation.collection import score_of
 from flawline.registry import find_benchmark

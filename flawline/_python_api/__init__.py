@@ -1,0 +1,1 @@
+"""`flawline.Project`: the commands, from Python."""

@@ -1,0 +1,31 @@
+"""What the methods of `Project` return."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+
+@dataclass(frozen=True)
+class Run:
+    """The run's rows of `scores` and `results`, the baselines' too. A dry run has none, and `estimates` instead.
+
+    It is complete where the command would exit with 0. `problems` say what was not scored, and which checks failed.
+    """
+
+    scores: pl.DataFrame
+    results: pl.DataFrame
+    estimates: pl.DataFrame
+    is_complete: bool
+    problems: list[str]
+    report: Path
+
+
+@dataclass(frozen=True)
+class Audit:
+    """The suites' rows of `audit_verdicts` and `audit_findings`."""
+
+    verdicts: pl.DataFrame
+    findings: pl.DataFrame
+    is_complete: bool
+    report: Path
