@@ -12,6 +12,7 @@ from assets.tables.code_versions import AUDIT
 from flawline.registry import benchmarks
 from resources.models.catalog import models_to_evaluate
 from resources.project import Project
+from schemas.checks.catalogue import UP_TO_DATE
 from schemas.names import Partition
 
 
@@ -71,3 +72,16 @@ def register(instance: dg.DagsterInstance, partitions: Iterable[Partition]) -> N
         present = set(instance.get_dynamic_partitions(dimension))
         if missing := [name for name in names if name not in present]:
             instance.add_dynamic_partitions(dimension, missing)
+
+
+def withdraw(instance: dg.DagsterInstance, project: Project, partition: Partition) -> None:
+    """For a partition whose runs have all been removed.
+
+    Dagster cannot wipe one partition's history. So the model leaves its dimension if it has no other run, and the
+    partition's scores are marked in case it stays, or comes back.
+    """
+    removed = dg.AssetCheckResult(check_name=UP_TO_DATE.name, passed=False, description="Its runs have been removed.")
+    instance.report_runless_asset_event(as_evaluation(removed, dg.AssetKey([partition.benchmark, "scores"]), partition))
+    others = {key.model for key in project.manifests.collections() if key.benchmark == partition.benchmark}
+    if partition.model not in others:
+        instance.delete_dynamic_partition(f"{partition.benchmark}_models", partition.model)

@@ -10,11 +10,7 @@ from assets.partitions import models_by_split
 from assets.tables.table_asset import refusals_shown
 from flawline.benchmark import Benchmark
 from resources.dagster_resources import ProjectResource, RunOptionsResource, partition_of
-from schemas.checks.catalogue import Check
-
-UP_TO_DATE = Check(
-    "up_to_date", "error", "The prompts, the model's settings and the judges are still those of the run."
-)
+from schemas.checks.catalogue import UP_TO_DATE
 
 
 def settings_key(benchmark: str) -> dg.AssetKey:

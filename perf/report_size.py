@@ -23,6 +23,7 @@ from assets.publishing.site import write_report
 from assets.tables.builder import build_outdated
 from flawline.records import Completion, ImportedCollection
 from pipelines.operations.imported_replies import store_import
+from resources.calls import Caller
 from resources.project import Project
 from schemas.names import Partition
 from schemas.options.freeze import FreezeOptions
@@ -38,7 +39,9 @@ def freeze(project: Project, count: int) -> None:
         problem = f"{FILLER * 12}What is ${n}$ doubled?"
         rows += [f'v{n},"{problem}",{2 * n},p{n},no', f'f{n},"{problem} It is odd.",,p{n},yes']
     (project.folder / "problems.csv").write_text("\n".join(rows))
-    project.tables.commit("items", SPLIT, [items.freeze(project, SPLIT, FreezeOptions(path="problems.csv"))])
+    project.tables.commit(
+        "items", SPLIT, [items.freeze_items(Caller(project), SPLIT, FreezeOptions(path="problems.csv"))]
+    )
 
 
 def add_run(project: Project, model: int, round: str) -> None:

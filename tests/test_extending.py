@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from assets.evaluation.state import code_version
+from assets.tables.code_versions import forget_versions
 from flawline.registry import benchmarks
 from tests.support.reports import EXAMPLE
 
@@ -21,12 +21,12 @@ def installed(tmp_path, monkeypatch):
     ((group, entries),) = project["entry-points"].items()
     (metadata / "entry_points.txt").write_text("\n".join([f"[{group}]", *map(" = ".join, entries.items())]))
     monkeypatch.syspath_prepend(metadata.parent)
-    for cached in (benchmarks, code_version):
-        cached.cache_clear()
+    benchmarks.cache_clear()
+    forget_versions()
     yield Path(shutil.copy(EXAMPLE / "flawline_slips.py", metadata.parent))
     sys.modules.pop("flawline_slips", None)
-    for cached in (benchmarks, code_version):
-        cached.cache_clear()
+    benchmarks.cache_clear()
+    forget_versions()
 
 
 def checks_each_line(request):
@@ -66,7 +66,7 @@ def test_editing_an_added_grader_makes_its_scores_stale(installed, workdir):
     workdir.evaluate("slips", "smoke", "baseline/last-line")
     assert workdir.score("accuracy", "baseline/last-line")["is_current"]
     installed.write_text(installed.read_text().replace("re.IGNORECASE", "0"))
-    code_version.cache_clear()
+    forget_versions()
     assert not workdir.score("accuracy", "baseline/last-line")["is_current"]
 
 

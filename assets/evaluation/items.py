@@ -145,7 +145,7 @@ def ensure_items(project: Project, split: Partition) -> bool:
 
 
 def report_items(context: dg.AssetExecutionContext, project: Project, split: Partition, is_new: bool) -> None:
-    """Shows the UI a split that was frozen outside this asset, with its checks. `items` cannot share a job with models."""
+    """Shows the UI a split that another job froze, with its checks. `items` cannot share a job with models."""
     key = dg.AssetKey([split.benchmark, STAGE.name])
     earlier = dg.AssetRecordsFilter(key, asset_partitions=[split.split])
     if not is_new and context.instance.fetch_materializations(earlier, limit=1).records:

@@ -9,13 +9,14 @@ from assets.evaluation.collection_settings import changes_in, judges_of
 from assets.evaluation.headlines import headline_metadata
 from assets.evaluation.stage_asset import stage_asset, stage_checks
 from assets.evaluation.state import PartitionState
-from assets.settings import UP_TO_DATE, settings_key, up_to_date_result
+from assets.settings import settings_key, up_to_date_result
 from assets.tables.builder import Stage, build_outdated
 from assets.tables.presentation import Presentation
 from assets.tables.table_asset import Events, conclude, leave_unchanged
 from flawline.benchmark import Benchmark
 from flawline.records import Json
 from resources.dagster_resources import ProjectResource, RunOptionsResource
+from schemas.checks.catalogue import UP_TO_DATE
 from schemas.names import BASELINE_PREFIX, Partition
 from schemas.tables import SCORES
 

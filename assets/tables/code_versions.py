@@ -62,12 +62,12 @@ def _library_version(owner: str) -> str:
 
 
 def _library_of(owner: str) -> list[Path]:
-    if owner == AUDIT:
-        # It probes the graders of every benchmark.
-        wanted, unwanted = (*_BEHIND_EVERY_TABLE, "assets/audit/*"), _ONLY_SHOWN
+    wanted, unwanted = list(_BEHIND_EVERY_TABLE), list(_ONLY_SHOWN)
+    if owner == AUDIT:  # It probes the graders of every benchmark.
+        wanted.append("assets/audit/*")
     else:
-        others = [f"flawline/{name}/*" for name in (*benchmarks(), AUDIT) if name != owner and _is_a_package(name)]
-        wanted, unwanted = (*_BEHIND_EVERY_TABLE, *_BEHIND_A_BENCHMARKS), (*_ONLY_SHOWN, *others)
+        wanted += _BEHIND_A_BENCHMARKS
+        unwanted += [f"flawline/{name}/*" for name in (*benchmarks(), AUDIT) if name != owner and _is_a_package(name)]
     own = [path for name, path in _own_sources().items() if _matches(name, wanted) and not _matches(name, unwanted)]
     return [*own, *_added_sources(owner)]
 

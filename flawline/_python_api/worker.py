@@ -17,7 +17,9 @@ from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any
 
-_START = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from pipelines.python_api.server import serve; serve()"
+_START = (
+    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from pipelines.python_api.server import serve; serve()"
+)
 _WIND_DOWN_S = 60
 
 
@@ -81,7 +83,9 @@ def call(request: Request, log: Callable[[str], None]) -> Any:
         response = worker.respond(request, log)
     except (EOFError, ConnectionError) as error:
         worker.stop()
-        raise RuntimeError("Flawline's process died. The replies that had arrived are kept: repeat the call.") from error
+        raise RuntimeError(
+            "Flawline's process died. The replies that had arrived are kept: repeat the call."
+        ) from error
     except BaseException:
         worker.stop()
         raise

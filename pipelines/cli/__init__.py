@@ -1,6 +1,5 @@
 """The command line: one module a command, which imports what it needs only when it is run."""
 
-import gc
 import io
 import pkgutil
 import shlex

@@ -1,5 +1,6 @@
 """`flawline list`."""
 
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Annotated
 
@@ -22,10 +23,5 @@ def list_(kind: Annotated[Kind, Argument(metavar="splits|models|variants|runs")]
     from pipelines.operations import inventory
 
     project = open_project()
-    listed = {
-        Kind.splits: inventory.list_splits,
-        Kind.models: inventory.list_models,
-        Kind.variants: inventory.list_variants,
-        Kind.runs: inventory.list_runs,
-    }[kind](project)
-    print_records(listed, as_json, when_none=f"There are no {kind} yet.")
+    lister: Callable[..., Sequence[object]] = getattr(inventory, f"list_{kind}")
+    print_records(lister(project), as_json, when_none=f"There are no {kind} yet.")

@@ -25,7 +25,9 @@ def remove(
     from schemas.names import Partition, check_name
 
     project = open_project()
-    keys = to_remove(project, Partition(benchmark, check_name("split", split), check_name("model", model)), variant, round)
+    keys = to_remove(
+        project, Partition(benchmark, check_name("split", split), check_name("model", model)), variant, round
+    )
     if not yes:
         say("\n".join(["This would remove:", *(f"  {key}" for key in keys)]))
         if not sys.stdin.isatty() or not typer.confirm("Remove them?", err=True):

@@ -14,7 +14,8 @@ from resources.storage.warehouse import records
 from schemas.names import IMPORT_PREFIX
 
 _IN_TABLES = f"""
-    SELECT entry, called_model AS model, benchmark, split, role, true AS is_in_tables, input_tokens, output_tokens, cost_usd
+    SELECT entry, called_model AS model, benchmark, split, role, true AS is_in_tables,
+           input_tokens, output_tokens, cost_usd
     FROM calls WHERE NOT is_repeat AND NOT (role = 'answer' AND starts_with(calls.model, '{IMPORT_PREFIX}'))"""
 
 
@@ -81,7 +82,12 @@ def _outside_tables(project: Project, in_tables: set[str]) -> Iterator[Json]:
     for shard in ledger.shard_names():
         benchmark, source, _ = shard.split("/")
         for entry in ledger.shard(shard):
-            if entry.id in in_tables or entry.role == "import" or not entry.completion or entry.reply.status in UNBILLED:
+            if (
+                entry.id in in_tables
+                or entry.role == "import"
+                or not entry.completion
+                or entry.reply.status in UNBILLED
+            ):
                 continue
             model, split = origins.get(entry.id, (names.get(source) or entry.request.get("id", "a command"), None))
             purpose = _Purpose(model, benchmark, split, entry.role, is_in_tables=False)

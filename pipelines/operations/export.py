@@ -98,9 +98,9 @@ def _tables(project: Project, partition: Partition, rebuilt: TableStore) -> Iter
     for key in state.keys:
         if problem := state.first_problem(key):
             raise RefusedInput(f"{key}: {problem}")
-        for stage in state.stages:
-            if file := state.file(stage, key):
-                path = state.tables.path(stage, key, file)
+        for table in state.stages:
+            if file := state.file(table, key):
+                path = state.tables.path(table, key, file)
                 paths |= {path, path.with_name("current.json")}
     for path in sorted(paths):
         yield f"{DATA_FOLDER}/tables/{path.relative_to(state.tables.root).as_posix()}", path.read_bytes()

@@ -84,7 +84,9 @@ def _id_of(project: Project, name: str) -> str | None:
 def _use_of(project: Project, name: str) -> str:
     if not is_model(name):
         return "imported" if name.startswith(IMPORT_PREFIX) else "baseline, not a model"
-    judges = [judge for benchmark in benchmarks().values() for each in project.panel(benchmark).values() for judge in each]
+    judges = [
+        judge for benchmark in benchmarks().values() for each in project.panel(benchmark).values() for judge in each
+    ]
     use = "evaluated by default" if name in models_to_evaluate(project.config) else "evaluated when named"
     return f"{use}; judge" if name in judges else use
 
@@ -95,7 +97,9 @@ def list_variants(project: Project) -> list[ListedVariant]:
         for variant in project.variants(benchmark).values():
             origin = "flawline.toml" if variant.name in project.config.variants else "built in"
             is_default = variant.name == benchmark.variants[0].name
-            listed.append(ListedVariant(name, variant.name, variant.base, f"{origin}, default" if is_default else origin))
+            listed.append(
+                ListedVariant(name, variant.name, variant.base, f"{origin}, default" if is_default else origin)
+            )
     return listed
 
 

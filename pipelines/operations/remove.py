@@ -18,7 +18,9 @@ def to_remove(project: Project, partition: Partition, variant: str | None, round
     own = project.manifests.matching(partition, variant, round)
     if partition.model.startswith(BASELINE_PREFIX):
         return own
-    on_split = [key for key in project.manifests.collections() if key.partition.without_model == partition.without_model]
+    on_split = [
+        key for key in project.manifests.collections() if key.partition.without_model == partition.without_model
+    ]
     baselines = [key for key in on_split if key.model.startswith(BASELINE_PREFIX)]
     kept = [key for key in on_split if key not in own and key not in baselines]
     unused = {(key.variant, key.round) for key in own} - {(key.variant, key.round) for key in kept}

@@ -50,7 +50,12 @@ def _import_replies(
 
 
 def _compare(
-    project: Project, log: Log, names: tuple[str, str], benchmark: str | None, shared: dict[str, str], metrics: list[str]
+    project: Project,
+    log: Log,
+    names: tuple[str, str],
+    benchmark: str | None,
+    shared: dict[str, str],
+    metrics: list[str],
 ) -> pl.DataFrame:
     rows = comparison_rows(compare_named(project, names, benchmark, shared, metrics))
     return pl.DataFrame(rows, infer_schema_length=None, strict=False)

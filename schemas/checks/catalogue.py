@@ -115,3 +115,5 @@ CONTENT_CHECKS: dict[str, tuple[Check, ...]] = {
         Check("none_awaiting", "warning", "No proved flaw is waiting for a person.", "tasks await confirmation"),
     ),
 }
+
+UP_TO_DATE = Check("up_to_date", "error", "The prompts, the model's settings and the judges are those of the run.")

@@ -58,7 +58,7 @@ def test_verify_fails_on_altered_stored_data(evaluated, pattern):
 
 
 def test_a_changed_grader_marks_scores_and_regrades_without_a_call(evaluated, monkeypatch):
-    monkeypatch.setattr(freshness, "code_version", lambda: "next")
+    monkeypatch.setattr(freshness, "stage_version", lambda owner, stage: "next")
     twins = find_benchmark("twins")
     monkeypatch.setattr(twins, "grade", lambda item, reply: Grade("no_answer"))
     evaluated.project.warehouse.unlink()

@@ -4,10 +4,11 @@ import re
 import shlex
 
 import pytest
-from assets.audit.tables import build
 
-from assets.audit.state import SuiteState
+from assets.audit import verdicts
+from assets.audit.state import Suite, SuiteState
 from assets.publishing.audits import read_audits
+from assets.tables.builder import build_table
 from flawline.audit.records import Decision
 from tests.audit.test_items import write_problems
 from tests.support.auditing import ON_BUBBLEWRAP, audit, function_task, needs_bubblewrap, write_tasks
@@ -98,7 +99,8 @@ def test_a_changed_frozen_task_fails_a_check_and_the_next_audit_restores_it(work
     audit(workdir, write_problems(workdir))
     stored = next(workdir.data.glob("audit/suites/suite/tasks/*.json"))
     stored.write_text(stored.read_text().replace("kN", "N"))
-    update = build("verdicts", SuiteState(workdir.project, "suite"))
+    state = SuiteState(workdir.project, "suite")
+    update = build_table(verdicts.STAGE, Suite(state, state.key))
     assert (update.frame, "has been changed" in update.checks[0].finding.message) == (None, True)
     assert "damaged" in read_audits(workdir.project)[0].state
     assert len(audit(workdir)) == 10

@@ -2,7 +2,6 @@ import json
 
 import numpy as np
 import pytest
-from pipelines.commands import compare as command
 from scipy.stats import permutation_test
 
 from flawline.analysis.benchmark import BENCHMARK
@@ -12,6 +11,7 @@ from flawline.comparison.comparing import compare
 from flawline.comparison.paired import interval_of
 from flawline.records import Case, Item, Reply, Score
 from flawline.stats import Paired
+from pipelines.operations import compare as command
 
 
 def clustered(gains, size=5):

@@ -8,7 +8,7 @@ from flawline.papers.benchmark import BENCHMARK
 from flawline.papers.grading import graded_excerpts
 from flawline.papers.markers import bodies, excerpts_of, read_location
 from flawline.records import Case, Completion, Reply, Step
-from schemas.checks.validation import check_content
+from schemas.checks.validation import check_rules
 from tests.papers.support import (
     ELSEWHERE,
     NEIGHBOUR,
@@ -248,5 +248,5 @@ FAULTY = {
 @pytest.mark.parametrize("rule", BENCHMARK.rules, ids=lambda rule: rule.name)
 def test_each_check_passes_on_good_data_and_fails_on_its_fault(rule):
     subjects = [GOOD.item if rule.stage == "items" else GOOD, FAULTY[rule.name]]
-    statuses = [check_content([(rule, rule.measure([each]))])[rule.name].status for each in subjects]
+    statuses = [check_rules([(rule, rule.measure([each]))])[rule.name].status for each in subjects]
     assert statuses == ["passed", "failed"]

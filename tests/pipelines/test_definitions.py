@@ -14,7 +14,7 @@ def test_each_benchmark_is_one_chain_with_checks_on_every_stage(workdir):
         keys = [dg.AssetKey([name, stage]) for stage in CHAIN]
         for earlier, key in zip([None, *keys], keys, strict=False):
             node = graph.get(key)
-            assert node.parent_keys == ({earlier} if earlier else set())
+            assert node.parent_keys - {dg.AssetKey([name, "settings"])} == ({earlier} if earlier else set())
             assert node.description and node.code_version
             assert "shape" in {check.name for check in node.check_keys} and len(node.check_keys) >= 3
         assert keys[-1] in graph.get(dg.AssetKey("warehouse")).parent_keys

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from assets.evaluation.answers import ask_plans
 from assets.evaluation.planner import plan_asking
 from assets.evaluation.readiness import estimate
-from assets.evaluation.replies import ask_plans
 from resources.calls import Caller
 from resources.models.budget import Budget
 from schemas.names import Partition

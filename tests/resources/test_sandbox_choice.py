@@ -72,7 +72,7 @@ def test_other_benchmarks_go_on_without_it(workdir, provider, install, no_landlo
     from pipelines.operations import run
 
     evaluated = []
-    monkeypatch.setattr(run, "evaluate", lambda project, launcher, work: evaluated.extend(work) or 0)
+    monkeypatch.setattr(run, "evaluate", lambda launcher, work: evaluated.extend(work) or run.Evaluated(True))
     workdir.configure(provider.model())
     finished = workdir.command("run", "analysis", "twins")
     assert "Skipped analysis" in finished.err + finished.out

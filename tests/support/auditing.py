@@ -36,7 +36,7 @@ def audit(workdir, path=None, suite="suite", **options):
     project = workdir.project
     freeze(project, suite, path and str(path))
     with Caller(project) as caller:
-        Prober(project, suite, AuditOptions(**options)).collect(caller, print)
+        Prober(caller, suite, AuditOptions(**options)).collect(print)
     rulings = SuiteState(project, suite).rulings
     quoted = [(ruling.task, quote) for ruling in rulings for each in ruling.findings for quote in each.claim.quotes]
     assert all(task.holds(quote) for task, quote in quoted)

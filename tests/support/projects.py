@@ -14,6 +14,8 @@ from unittest import mock
 import pytest
 
 from assets.evaluation import items
+from assets.evaluation.answers import collect_answers
+from assets.evaluation.judgements import collect_judgements
 from assets.evaluation.stages import STAGES
 from assets.evaluation.state import PartitionState
 from assets.tables.builder import build_outdated
@@ -34,6 +36,10 @@ def shared(path):
     if not (SHARED / path).exists():
         pytest.skip(f"../shared/{path} is absent")
     return SHARED / path
+
+
+def contents_of(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @dataclass
@@ -89,7 +95,8 @@ class Workdir:
         return json.loads(self.command("sql", query, "--json").out)
 
     def freeze(self, benchmark, split, **options):
-        update = items.freeze(self.project, Partition(benchmark, split), FreezeOptions(**options))
+        with Caller(self.project) as caller:
+            update = items.freeze_items(caller, Partition(benchmark, split), FreezeOptions(**options))
         self.project.tables.commit("items", Partition(benchmark, split), [update])
         return {check.name: check.finding for check in update.checks}
 
@@ -98,11 +105,12 @@ class Workdir:
         project, partition, options = self.project, Partition(benchmark, split, model), RunOptions(**options)
         items.ensure_items(project, Partition(benchmark, split))
         findings = {}
+        collectors = {"replies": collect_answers, "judgements": collect_judgements}
         for stage in STAGES:
-            if stage.collect:
+            if stage.name in collectors:
                 budget = None if options.budget_usd is None else Budget(self.data / "budget", options.budget_usd)
                 with Caller(project, is_offline=options.offline, budget=budget) as caller:
-                    stage.collect(partition, options, caller, print)
+                    collectors[stage.name](partition, options, caller, print)
             updates = build_outdated(stage, PartitionState(project, partition))
             project.tables.commit(stage.name, partition, updates)
             findings |= {(stage.name, check.name): check.finding for update in updates for check in update.checks}
