@@ -55,7 +55,8 @@ def first_line_of_failure(result):
 def test_an_edited_prompt_marks_its_partition_as_out_of_date_with_the_cause(workdir, provider, instance, launch):
     def watched():
         resources = {"project": definitions_of(workdir.project).resources["project"]}
-        observed, checked = settings_watch(dg.build_sensor_context(instance, resources=resources)).asset_events
+        with dg.build_sensor_context(instance, resources=resources) as context:
+            observed, checked = settings_watch(context).asset_events
         assert observed.partition == checked.partition == "m|own" and checked.asset_key == SCORES
         return observed.tags["dagster/data_version"], checked
 
