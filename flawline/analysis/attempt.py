@@ -4,6 +4,7 @@ import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
+from flawline.analysis._opening import opening_prompt
 from flawline.analysis.budgets import budgets_of
 from flawline.analysis.episode import Action, Ending, Episode, Rerun, Turn
 from flawline.analysis.items import RESULT, SOLUTION, Brief
@@ -50,29 +51,7 @@ class Attempt:
         self.episode.protocol = "native" if is_native else "text"
 
     def opening(self, method: str) -> list[Message]:
-        brief = self.brief
-        deliverables = [f"{SOLUTION}, a script that makes all the other files", RESULT]
-        deliverables += [f"{name}, with the columns {', '.join(columns)}" for name, columns in brief.tables.items()]
-        if figure := brief.figure:
-            legend = f", and the legend entries {' and '.join(map(json.dumps, figure.legend))}" * bool(figure.legend)
-            deliverables.append(
-                f"{figure.file}, with the axis titles {' and '.join(map(json.dumps, figure.axis_titles))}{legend}"
-            )
-        # An agent that sees no output still needs the columns' names.
-        files = [
-            f"{name}: {text.partition(chr(10))[0]}" if name.endswith(".csv") else f"{name}:\n{text}"
-            for name, text in brief.files.items()
-        ]
-        prompt = self.text(
-            "prompt",
-            instruction=brief.instruction,
-            data_card=brief.data_card,
-            files="\n".join(files),
-            deliverables="\n".join(f"- {line}" for line in deliverables),
-            rules=self.text("rules", cpu_s=self.budgets.cpu_s, memory_mb=self.budgets.memory_mb),
-            method=method,
-        )
-        return self.variant.messages(prompt)
+        return self.variant.messages(opening_prompt(self.brief, self.variant, method))
 
     @property
     def steps_left(self) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
 from flawline.records import Item
 
@@ -63,6 +63,13 @@ class Check(BaseModel, frozen=True):
     """For a compulsory flag: the label for leaving it down."""
     leaky_column: str | None = None
     rule: DecisionRule | None = None
+    bounds: tuple[float, float] | None = None
+    """In place of a tolerance: the number passes anywhere between these."""
+
+    @model_serializer(mode="wrap")
+    def _without_unset_bounds(self, serialise: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Items are hashed whole, so those that have no bounds must not gain the field."""
+        return {name: value for name, value in serialise(self).items() if name != "bounds" or value is not None}
 
     @property
     def file(self) -> str:

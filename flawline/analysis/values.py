@@ -32,6 +32,8 @@ def difference(found: Any, expected: Any, check: Check, slack: float = 1.0, at: 
 
 
 def _is_same(found: Any, expected: Any, check: Check, slack: float) -> bool:
+    if is_number(found) and check.bounds:
+        return bool(check.bounds[0] <= found <= check.bounds[1])
     if is_number(found) and is_number(expected):
         allowed = max(check.absolute, check.relative * abs(expected)) if isinstance(expected, float) else 0
         return bool(abs(found - expected) <= slack * allowed)

@@ -1,0 +1,1 @@
+"""The hard tasks, a folder each. `catalogue` lists them."""
