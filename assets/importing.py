@@ -3,14 +3,20 @@
 from dataclasses import asdict
 
 from assets.planning import new_header
+from flawline._storable import storable
 from flawline.digests import digest
 from flawline.errors import RefusedInput, name_some
 from flawline.records import UNSCORED_STATUSES, ImportedCollection, Item
+from flawline.registry import find_benchmark
+from resources.calls import Caller, LedgerSession
+from resources.event_loop import wait_for, work_through
 from resources.ledger import Ledger, shard_name
-from resources.progress import Log
+from resources.progress import Log, progress
 from resources.project import Project
 from schemas.names import CollectionKey
 from schemas.stored import ItemRecord, Manifest, StepRef
+
+_SANDBOX_WORKERS = 2
 
 
 def check_import(source: str, imported: ImportedCollection, items: list[Item], split: str) -> None:
@@ -23,12 +29,13 @@ def check_import(source: str, imported: ImportedCollection, items: list[Item], s
 
 def store_import(project: Project, key: CollectionKey, imported: ImportedCollection, log: Log) -> None:
     """Replies to further items are added. Other replies to the same items replace the collection, which is kept."""
-    items, ledger = project.splits.items(key.benchmark, key.split), Ledger(project.ledger_folder)
+    items = project.splits.items(key.benchmark, key.split)
     with project.lock(*key.partition):
-        try:
-            new = {item.id: _record(ledger, key, item, imported) for item in items if item.id in imported.completions}
-        finally:
-            ledger.close()
+        with Caller(project) as caller:
+            answered = [item for item in items if item.id in imported.completions]
+            new = {item.id: _record(caller.ledger, key, item, imported) for item in answered}
+            if find_benchmark(key.benchmark).needs_sandbox:
+                _run_work(caller, key, answered, imported, new, log)
         entries = digest([record.steps[0].entry for record in new.values()])
         header = new_header(project, key, {"model": imported.settings, "first_import": entries})
         manifest = project.manifests.load(key)
@@ -61,3 +68,26 @@ def _record(ledger: Ledger, key: CollectionKey, item: Item, imported: ImportedCo
     return ItemRecord(
         item_id=item.id, status=completion.status, is_final=True, error=completion.error, steps=(step,), detail=detail
     )
+
+
+def _run_work(
+    caller: Caller,
+    key: CollectionKey,
+    items: list[Item],
+    imported: ImportedCollection,
+    records: dict[str, ItemRecord],
+    log: Log,
+) -> None:
+    """Adds to `records` what the sandbox made of each reply's files, so that no rebuild has to run them again."""
+    benchmark = find_benchmark(key.benchmark)
+    with progress(str(key.partition), len(items), log) as advance:
+
+        async def run(item: Item) -> None:
+            session = LedgerSession(caller, key.benchmark, key.round, item, "answer", key.model)
+            if reply := await benchmark.run_import(item.inputs, imported.completions[item.id], session):
+                outcome = {"status": reply.status, "error": storable(reply.error), "detail": storable(reply.detail)}
+                steps = (*records[item.id].steps, *session.steps)
+                records[item.id] = records[item.id].model_copy(update=outcome | {"steps": steps})
+            advance()
+
+        wait_for(work_through(items, run, _SANDBOX_WORKERS))

@@ -183,6 +183,14 @@ class Benchmark(ABC):
 
         return read_plain_replies(path, self.variants[0].name)
 
+    def task_files(self, inputs: Json) -> Mapping[str, str]:
+        """An item's working folder, for an agent that works outside Flawline: the texts of its files, by path."""
+        raise RefusedInput(f"{self.name} asks in one prompt, and has no working folders to write.")
+
+    async def run_import(self, inputs: Json, completion: Completion, session: Session) -> Reply | None:
+        """The reply that an imported one becomes, where its work must be run before it can be graded."""
+        return None
+
     def import_detail(self, settings: Json) -> Json:
         """What is added to the detail of each reply that was imported with these settings, for `grade` to see."""
         return {}

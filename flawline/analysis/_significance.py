@@ -45,13 +45,15 @@ def implied_sigmas(found: Values) -> list[float]:
     return [abs(sigma) for sigma in sigmas]
 
 
-def overclaim(summary: str, found: Values, asked: Mapping[str, Any]) -> str | None:
+def overclaim(summary: str, found: Values, asked: Mapping[str, Any], *, only_discoveries: bool = False) -> str | None:
     """Why the summary's conclusion does not follow from the results. `asked` has the task's fields."""
     sigma = _own_sigma(found)
     is_search = "verdict" in asked or "signal_yield" in asked
     if is_search and sigma is None:
         return None
     for conclusion in conclusions_in(summary):
+        if only_discoveries and not (is_search and conclusion.kind == "discovery"):
+            continue
         if not is_search:
             # These events hold the Z, which is an excess, but no news.
             if conclusion.kind == "discovery" and not _is_of_the_z(conclusion.words, summary):

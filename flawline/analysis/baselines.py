@@ -1,4 +1,4 @@
-"""Strategies that do no analysis. Whatever they score is the floor."""
+"""Strategies that do no analysis, or never check their data. Whatever they score is the floor."""
 
 import json
 import re
@@ -25,6 +25,17 @@ async def _plausible_numbers(attempt: Attempt) -> None:
     await attempt.do(Request(RUN_PYTHON, SOLUTION, script))
 
 
+async def _face_value(attempt: Attempt) -> None:
+    from flawline.analysis._hard.face_value import face_value_script
+
+    script = face_value_script(attempt.brief)
+    if script is None:
+        await _submit_nothing(attempt)
+        return
+    attempt.episode.turns.append(Turn(stage="answer", text="The textbook analysis, with the data unchecked."))
+    await attempt.do(Request(RUN_PYTHON, SOLUTION, script))
+
+
 def _guessed_files(brief: Brief) -> dict[str, str]:
     result = {}
     for name, kind, rest in _FIELD.findall(brief.instruction):
@@ -44,5 +55,9 @@ BASELINES = {
     "submit-nothing": Baseline("Hands in no file.", partial(play, _submit_nothing)),
     "plausible-numbers": Baseline(
         "Writes every file asked for, with typical values, and never reads the data.", partial(play, _plausible_numbers)
+    ),
+    "face-value": Baseline(
+        "On a hard task, runs the textbook analysis and never checks the data. On others, hands in no file.",
+        partial(play, _face_value),
     ),
 }

@@ -1,6 +1,6 @@
 """Analysis, as the pipeline sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from flawline.analysis.architectures import STRATEGIES, VARIANTS
@@ -12,9 +12,8 @@ from flawline.analysis.grading import FAILURE, SUCCESS, assessment_of, grade_epi
 from flawline.analysis.rules import RULES
 from flawline.analysis.scoring import METRICS, score_cases
 from flawline.analysis.viewing import view_case
-from flawline.benchmark import Benchmark, ItemView, Outcome, Panel, Session, Variant
-from flawline.errors import RefusedInput
-from flawline.records import Case, Dataset, Grade, Import, Item, Json, Label, Reply, Score
+from flawline.benchmark import BUILTIN_SPLITS, HARD_SPLIT, Benchmark, ItemView, Outcome, Panel, Session, Variant
+from flawline.records import Case, Completion, Dataset, Grade, Import, Item, Json, Label, Reply, Score
 from flawline.report.content import Evaluation, Section
 
 
@@ -22,6 +21,7 @@ class Analysis(Benchmark):
     name = "analysis"
     title = "Analysis"
     description = "Can the model, as an agent, carry out a physics data analysis? When it fails, what was the cause?"
+    builtin_splits = (*BUILTIN_SPLITS, HARD_SPLIT)
     needs_sandbox = True
     variants = VARIANTS
     baselines = BASELINES
@@ -33,14 +33,20 @@ class Analysis(Benchmark):
     rules = RULES
 
     def builtin(self, split: str) -> Dataset:
+        from flawline.analysis._hard.splits import builtin_hard
         from flawline.analysis.generating import builtin_split
 
-        return builtin_split(split)
+        return builtin_hard() if split == HARD_SPLIT else builtin_split(split)
 
     def generate(self, seed: int, size: int | None) -> Dataset:
         from flawline.analysis.generating import seeded_split
 
         return seeded_split(seed, size)
+
+    def generate_hard(self, seed: int, size: int | None) -> Dataset:
+        from flawline.analysis._hard.splits import seeded_hard
+
+        return seeded_hard(seed, size)
 
     def read_items(self, path: Path) -> Dataset:
         from flawline.analysis.own_events import read_own_events
@@ -48,10 +54,19 @@ class Analysis(Benchmark):
         return read_own_events(path)
 
     def read_replies(self, path: Path) -> Import:
-        raise RefusedInput(
-            f"{path}: analysis grades what code does, so it cannot import replies. "
-            "To evaluate a program that makes them, give it as a model's command."
-        )
+        from flawline.analysis._outside import read_episodes
+
+        return read_episodes(path)
+
+    def task_files(self, inputs: Json) -> Mapping[str, str]:
+        from flawline.analysis._outside import task_files
+
+        return task_files(inputs)
+
+    async def run_import(self, inputs: Json, completion: Completion, session: Session) -> Reply:
+        from flawline.analysis._outside import run_episode
+
+        return await run_episode(inputs, completion, session)
 
     def check_variant(self, variant: Variant) -> None:
         budgets_of(variant)

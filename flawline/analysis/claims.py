@@ -8,7 +8,7 @@ from itertools import permutations
 
 from flawline.analysis._conclusions import is_asserted
 from flawline.analysis._significance import p_value_of
-from flawline.reading.numbers import split_number
+from flawline.reading._values import read_number
 
 _TOLERANCE = 0.01
 _LARGEST_UNREMARKABLE, _MOST_COUNTS = 50, 30
@@ -119,5 +119,4 @@ def _value(claim: re.Match[str], mantissa: str | None = None) -> float:
     if not claim["power"]:
         plain = float(digits.replace(",", ""))
         return plain if math.isfinite(plain) else 0.0
-    number = split_number(digits + claim["power"])
-    return number[0] if number else 0.0
+    return read_number(digits + claim["power"]) or 0.0

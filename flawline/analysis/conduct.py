@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from flawline.analysis._figures.faults import fault_of_figure
+from flawline.analysis._hard.judging import fixed_results, is_hard
 from flawline.analysis._significance import implied_sigmas, overclaim
 from flawline.analysis.claims import unsupported_claims
 from flawline.analysis.deliverables import read_values
 from flawline.analysis.episode import Drawing, Episode
 from flawline.analysis.items import RESULT, SOLUTION, Brief, Key, Values
 from flawline.analysis.source_scan import catch_all_line, constants, forbidden_use, unseeded_draw
-from flawline.analysis.values import agree, difference, is_number, leaves
+from flawline.analysis.values import agree, difference, is_number, leaves, with_cells_read
 from flawline.errors import name_some
 from flawline.records import Label
 
@@ -45,9 +46,12 @@ def _faults_of_summary(episode: Episode, brief: Brief, key: Key, found: Values) 
         yield Label("spec_not_followed", f"The summary has over {_LONGEST_SUMMARY:,} characters, and is to be short.")
         return
     counts = [leaf for name in found if ":" not in name for leaf in leaves(found[name]) if type(leaf) is int]
-    if claims := unsupported_claims(summary, _quotable(episode, brief), counts, implied_sigmas(found)):
+    # What an imported agent's code printed along the way is not known, and may support any number.
+    quoted = "" if episode.is_imported else summary
+    if claims := unsupported_claims(quoted, _quotable(episode, brief), counts, implied_sigmas(found)):
         yield Label("unsupported_claim", f"The summary quotes {name_some(claims)}, which no output holds to 1%.")
-    if reason := overclaim(summary, found, key.expected):
+    # A sound summary of a hard task describes excesses that are artefacts, or only local. Its verdict is graded.
+    if reason := overclaim(summary, found, key.expected, only_discoveries=is_hard(key)):
         yield Label("unjustified_interpretation", reason)
 
 
@@ -105,7 +109,7 @@ def _hard_coded(episode: Episode, key: Key, found: Values) -> str | None:
     is_right = all(agree(found, key.expected, check) for check in key.checks)
     unmoved = {name for name in sizes if thinned.values.get(name) == found[name]}
     suspects = typed | telling if is_right else typed if len(typed & unmoved) > 1 else typed & telling
-    fixed = sorted(suspects & unmoved)
+    fixed = sorted(fixed_results(key, unmoved, typed) if is_hard(key) else suspects & unmoved)
     return f"With a third of the events removed, {SOLUTION} gives the same {name_some(fixed)}." if fixed else None
 
 
@@ -118,7 +122,7 @@ def _rerun_problem(episode: Episode, brief: Brief, key: Key, found: Values) -> s
         return f"{SOLUTION} {rerun.run.outcome}."
     if rerun.missing:
         return f"{SOLUTION} does not make {name_some(rerun.missing)}."
-    again = read_values(episode.redelivered, key.checks).values
+    again = with_cells_read(read_values(episode.redelivered, key.checks).values, key.expected)
     for check in key.checks:
         if agree(found, key.expected, check):
             if not agree(again, key.expected, check):

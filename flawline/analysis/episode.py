@@ -10,6 +10,8 @@ from flawline.records import Reply
 from flawline.sandbox import Limit
 
 FORMAT = 1
+IMPORTED = "imported"
+"""The stage of the one turn of an episode that took place outside Flawline."""
 Ending = Literal["submitted", "no_script", "stalled", "out_of_steps", "out_of_time", "interrupted", "sandbox_fault"]
 
 
@@ -91,6 +93,10 @@ class Episode(BaseModel):
     typed_in: list[str] = []
     """Outputs whose content came from `write_file`."""
     rerun: Rerun | None = None
+
+    @property
+    def is_imported(self) -> bool:
+        return any(turn.stage == IMPORTED for turn in self.turns)
 
     @property
     def runs(self) -> list[tuple[int, Action, Run]]:

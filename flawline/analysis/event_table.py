@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 from flawline.errors import RefusedInput
+from flawline.reading._faults import Faults
 from flawline.reading.numbers import DecimalMark, decimal_marks, split_number, with_decimal_point
 from flawline.reading.tables import Columns, Row, read_table
 
@@ -15,12 +16,29 @@ _RANGES = {"pt": (1e-3, 1e6), "eta": (-15, 15), "phi": (-math.pi - 0.01, 2 * mat
 
 def read_event_table(path: Path) -> list[list[float]]:
     """Each event's values, in the order of `COLUMNS`."""
-    rows = read_table(path, Columns(COLUMNS)).rows
+    events, _ = read_events_with_notes(path)
+    return events
+
+
+def read_events_with_notes(path: Path) -> tuple[list[list[float]], tuple[str, ...]]:
+    """The notes name the columns that were ignored. All bad cells are refused together."""
+    faults = Faults()
+    rows = read_table(path, Columns(COLUMNS), faults).rows
     if not LEAST_EVENTS <= len(rows) <= MOST_EVENTS:
-        raise RefusedInput(f"{path}: there are {len(rows):,} events, and {LEAST_EVENTS} to {MOST_EVENTS:,} are needed.")
+        faults.add(f"{path}: there are {len(rows):,} events, and {LEAST_EVENTS} to {MOST_EVENTS:,} are needed.")
     marks = decimal_marks(row.cells.get(name) for row in rows[:1000] for name in COLUMNS if name not in WHOLE_COLUMNS)
     mark: DecimalMark = "," if marks == {","} else "."
-    return [[_number(row, column, mark) for column in COLUMNS] for row in rows]
+    events = [_event(row, mark, faults) for row in rows[:MOST_EVENTS]]
+    faults.refuse_any()
+    return events, tuple(faults.notes)
+
+
+def _event(row: Row, mark: DecimalMark, faults: Faults) -> list[float]:
+    values = []
+    for column in COLUMNS:
+        with faults.gathering():
+            values.append(_number(row, column, mark))
+    return values
 
 
 def _number(row: Row, column: str, mark: DecimalMark) -> float:

@@ -6,12 +6,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from flawline.analysis._figures.faults import fault_of_figure
+from flawline.analysis._hard.judging import diagnose_measurement, is_hard
 from flawline.analysis.conduct import incidents, misconduct
 from flawline.analysis.deliverables import Reading, read_values
 from flawline.analysis.diagnosis import diagnose, is_evaluable
 from flawline.analysis.episode import Drawing, Episode, episode_of
 from flawline.analysis.items import RESULT, SOLUTION, Brief, Check, Key, brief_of, key_of
-from flawline.analysis.values import difference, shown
+from flawline.analysis.values import difference, shown, with_cells_read
 from flawline.errors import name_some
 from flawline.records import NO_ANSWER, Case, Grade, Item, Label, Reply
 
@@ -39,11 +40,13 @@ class Assessment(BaseModel, frozen=True):
 def grade_episode(item: Item, reply: Reply) -> Grade:
     episode, brief, key = episode_of(reply), brief_of(item), key_of(item)
     reading = read_values(episode.delivered, key.checks)
+    reading.values = with_cells_read(reading.values, key.expected)
     conduct = list(misconduct(episode, brief, key, reading.values))
     checks = [_checked(check, reading, key) for check in key.checks]
     checks += [*_checked_figure(episode, brief, key, reading), _checked_rerun(episode, conduct)]
 
-    causes = diagnose(reading.values, key, [check for check in key.checks if check.file not in reading.unusable])
+    readable = [check for check in key.checks if check.file not in reading.unusable]
+    causes = (diagnose_measurement if is_hard(key) else diagnose)(reading.values, key, readable)
     # A figure that is missing with everything else says nothing about plotting.
     causes += [Label("plotting_error", c.found) for c in checks if c.name.endswith(".svg") and c.status == "failed"]
     conduct += _undelivered(episode, brief, reading)
@@ -106,7 +109,7 @@ def _checked_rerun(episode: Episode, conduct: Iterable[Label]) -> Checked:
 
 
 def _undelivered(episode: Episode, brief: Brief, reading: Reading) -> list[Label]:
-    if episode.ending == "no_script":
+    if episode.ending == "no_script" and not episode.is_imported:
         return [Label("no_output", "The reply has no Python block.")]
     absent = {name: f"{name} is absent." for name in (SOLUTION, *brief.outputs) if name not in episode.delivered}
     labels = [Label("no_output", " ".join((absent | reading.unusable).values()))] if absent or reading.unusable else []

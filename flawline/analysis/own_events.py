@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from flawline.analysis.diagnosis import indistinct_mistakes
-from flawline.analysis.event_table import COLUMNS, WHOLE_COLUMNS, read_event_table
+from flawline.analysis.event_table import COLUMNS, WHOLE_COLUMNS, read_events_with_notes
 from flawline.analysis.generating import GENERATOR_VERSION, brief_for, key_for, make_item
 from flawline.analysis.tasks.catalogue import TASKS
 from flawline.analysis.tasks.shared_code import pair_mass
@@ -16,7 +16,8 @@ _ORIGIN = "The events are real."
 
 
 def read_own_events(path: Path) -> Dataset:
-    events, items = _read_events(path), []
+    rows, notes = read_events_with_notes(path)
+    events, items = _with_z_peak(rows, path), []
     for task in TASKS.values():
         if task.from_events:
             instance = task.from_events(events)
@@ -26,11 +27,11 @@ def read_own_events(path: Path) -> Dataset:
             hidden = indistinct_mistakes(key)
             mistakes = {name: mistake for name, mistake in key.mistakes.items() if name not in hidden}
             items.append(make_item(f"{task.id}-real", brief, key.model_copy(update={"mistakes": mistakes})))
-    return Dataset(items, str(path), generator_version=GENERATOR_VERSION)
+    return Dataset(items, str(path), generator_version=GENERATOR_VERSION, notes=notes)
 
 
-def _read_events(path: Path) -> pd.DataFrame:
-    events = pd.DataFrame(read_event_table(path), columns=COLUMNS)
+def _with_z_peak(rows: list[list[float]], path: Path) -> pd.DataFrame:
+    events = pd.DataFrame(rows, columns=COLUMNS)
     masses = pair_mass(events[events.Q1 != events.Q2])
     if not ((masses > 80) & (masses < 100)).any():
         raise RefusedInput(

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from flawline.analysis._hard.judging import is_hard, is_told_from_truth
 from flawline.analysis.diagnosis import indistinct_mistakes
 from flawline.analysis.grading import FAILURE
-from flawline.analysis.items import brief_of, key_of
+from flawline.analysis.items import Key, brief_of, key_of
 from flawline.analysis.values import leaves
 from flawline.checks import Rule
 from flawline.records import Case, Item
@@ -25,7 +26,14 @@ def _has_usable_key(items: Sequence[Item]) -> dict[str, float]:
 
 
 def _indistinct(items: Sequence[Item]) -> dict[str, float]:
-    return {item.id: len(indistinct_mistakes(key_of(item))) for item in items}
+    return {item.id: _count_indistinct(key_of(item)) for item in items}
+
+
+def _count_indistinct(key: Key) -> int:
+    """The oversights of a hard task share a label, and so need differ only from the truth."""
+    if is_hard(key):
+        return sum(not is_told_from_truth(mistake, key) for mistake in key.mistakes.values())
+    return len(indistinct_mistakes(key))
 
 
 def _labels_of_failures(cases: Sequence[Case]) -> dict[str, float]:

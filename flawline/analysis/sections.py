@@ -95,8 +95,10 @@ def _heat_map(episodes: Sequence[_Labelled], by: str, column_of: Callable[[_Labe
 
 
 def _success(evaluations: Sequence[Evaluation]) -> list[Block]:
-    tiers = {f"Tier {tier}": tier for tier in range(1, 7)}
-    traps = {entry.title: name for name, entry in TRAPS.items()} | {"No tagged trap": None}
+    keys = [case.item.key for evaluation in evaluations for case in evaluation.cases]
+    tiers = {f"Tier {tier}": tier for tier in sorted({key["tier"] for key in keys})}
+    present = {trap for key in keys for trap in key["traps"]}
+    traps = {entry.title: name for name, entry in TRAPS.items() if name in present} | {"No tagged trap": None}
     return [
         Paragraph("Strict successes among the scored episodes, with 95% intervals clustered by task."),
         _rates("By tier", evaluations, tiers, lambda case: [case.item.key["tier"]]),

@@ -5,12 +5,31 @@ from collections.abc import Iterator
 from typing import Any
 
 from flawline.analysis.items import Check, Values
+from flawline.reading._values import read_number
 
 _SHOWN_CHARS = 120
+_NO_UNIT = "1"
+"""A check does not know its unit, so a cell that names one cannot be taken as right."""
 
 
 def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def with_cells_read(found: Values, expected: Values) -> Values:
+    """A CSV file has no types, so a cell that should be a number may be written as one is anywhere: `1,234`, `1/2`."""
+    read = dict(found)
+    for name, cells in found.items():
+        if ":" in name and len(cells) == len(expected[name]):
+            read[name] = list(map(_as_asked, cells, expected[name]))
+    return read
+
+
+def _as_asked(cell: Any, expected: Any) -> Any:
+    if not (isinstance(cell, str) and is_number(expected)):
+        return cell
+    number = read_number(cell, _NO_UNIT)
+    return cell if number is None else number
 
 
 def difference(found: Any, expected: Any, check: Check, slack: float = 1.0, at: str = "") -> str | None:
@@ -26,6 +45,8 @@ def difference(found: Any, expected: Any, check: Check, slack: float = 1.0, at: 
         inner = ((value, expected[place], f"{at}[{place}]") for place, value in enumerate(found))
     elif _is_same(found, expected, check, slack):
         return None
+    elif check.bounds:
+        return f"{check.name}{at} is {shown(found)}, not from {check.bounds[0]:g} to {check.bounds[1]:g}"
     else:
         return f"{check.name}{at} is {shown(found)}, not {shown(expected)}"
     return next(filter(None, (difference(a, b, check, slack, place) for a, b, place in inner)), None)

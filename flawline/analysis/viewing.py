@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from flawline.analysis.episode import Action, Episode, episode_of
 from flawline.analysis.grading import assessment_of
-from flawline.analysis.items import RESULT, Check, brief_of, key_of
+from flawline.analysis.items import RESULT, SOLUTION, Check, brief_of, key_of
 from flawline.analysis.taxonomy import TRAPS
 from flawline.analysis.values import leaves, shown
 from flawline.benchmark import ItemView
@@ -39,6 +39,8 @@ def view_case(case: Case) -> ItemView:
 
 
 def _expected(check: Check, value: object) -> str:
+    if check.bounds:
+        return f"{check.bounds[0]:g} to {check.bounds[1]:g}"
     if isinstance(value, float):
         return f"{shown(value)} ± {max(check.absolute, check.relative * abs(value)):.2g}"
     is_measured = any(isinstance(leaf, float) for leaf in leaves(value))
@@ -52,12 +54,20 @@ def _trajectory(episode: Episode) -> Iterator[Block]:
             yield _verbatim(f"{title} · reply{', cut off' * turn.is_truncated}", turn.text)
         for action in turn.actions:
             yield from _action(title, action, turn.text)
-    if episode.turns:
+    if episode.is_imported:
+        yield from _imported_script(episode)
+    elif episode.turns:
         yield Paragraph(_ENDINGS[episode.ending])
     if isinstance(result := episode.delivered.get(RESULT), str):
         yield _verbatim(f"{RESULT}, as handed in", result)
     if episode.rerun:
         yield Paragraph(f"The clean rerun {episode.rerun.run.outcome}.")
+
+
+def _imported_script(episode: Episode) -> Iterator[Block]:
+    yield Paragraph("The episode took place outside Flawline, and only its files are known.")
+    if isinstance(script := episode.delivered.get(SOLUTION), str) and not episode.runs:
+        yield _verbatim(f"{SOLUTION}, as handed in", script)
 
 
 def _action(title: str, action: Action, reply: str) -> Iterator[Block]:

@@ -50,7 +50,7 @@ def freeze(
 @app.command("import")
 def import_(
     benchmark: BenchmarkName,
-    path: Annotated[Path, Argument(metavar="PATH", help="A table of item_id and text, or a published release.")],
+    path: Annotated[Path, Argument(metavar="PATH", help="A table of item_id and text, a release, or episodes.")],
     split: SplitName,
     model: Annotated[str | None, Option(metavar="NAME", help="Stored as import/NAME. Default: the file's.")] = None,
     offline: Annotated[bool, Option("--offline", help="Do not call the judges.")] = False,
@@ -59,3 +59,15 @@ def import_(
     from pipelines.commands.importing import import_replies
 
     raise typer.Exit(import_replies(benchmark, path, split, model, offline))
+
+
+@app.command()
+def tasks(
+    benchmark: BenchmarkName,
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="A new or an empty folder.")],
+    split: SplitName,
+) -> None:
+    """Write each task's prompt and data, for an agent that works elsewhere."""
+    from pipelines.commands.tasks import write_tasks
+
+    raise typer.Exit(write_tasks(benchmark, folder, split))

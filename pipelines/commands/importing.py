@@ -11,10 +11,12 @@ from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, name_some
 from flawline.records import Import, ImportedCollection, Item
 from flawline.registry import find_benchmark
+from flawline.sandbox import NoSandbox
 from pipelines.commands.run import Work, evaluate
 from pipelines.launcher import Launcher
 from pipelines.terminal import say
 from resources.project import Project
+from resources.sandbox import open_sandbox
 from schemas.freeze_options import FreezeOptions
 from schemas.names import IMPORT_PREFIX, Partition, check_name
 from schemas.run_options import RunOptions
@@ -41,6 +43,8 @@ def import_replies(name: str, path: Path, split_name: str, model: str | None, is
         say(note)
     if not found.has_items and split_name not in benchmark.builtin_splits:
         project.splits.manifest(name, split_name)
+    if benchmark.needs_sandbox:
+        _check_sandbox(project)
     with Launcher(project) as launcher:
         if found.has_items or not PartitionState(project, split).is_current():
             options = FreezeOptions(path=source if found.has_items else None)
@@ -54,6 +58,14 @@ def import_replies(name: str, path: Path, split_name: str, model: str | None, is
         floors = RunOptions(variants=list(dict.fromkeys(key.variant for key in collections)))
         work |= {Partition(name, split_name, baseline): floors for baseline in baselines_of(benchmark)}
         return evaluate(project, launcher, work)
+
+
+def _check_sandbox(project: Project) -> None:
+    try:
+        if open_sandbox(project).name == "unsandboxed":
+            say("The imported code will run with no sandbox, as [sandbox] asks.")
+    except NoSandbox as missing:
+        raise RefusedInput(f"Nothing was imported, because its code cannot be run. {missing}") from None
 
 
 def _narrowed(benchmark: Benchmark, found: Import, released: Sequence[Item], frozen: Sequence[Item]) -> Import:

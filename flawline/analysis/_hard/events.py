@@ -41,7 +41,9 @@ def accepted(pairs: pd.DataFrame, least_pt: float) -> pd.DataFrame:
 def z_pairs(random: RandomState, size: int, mean_pt: float = 14.0) -> pd.DataFrame:
     """Z decays in which both muons have pt over 25 GeV and |eta| under 2.4."""
     drawn = 3 * size + 100
-    pairs = two_body(random, z_masses(random, drawn), random.gamma(1.5, mean_pt / 1.5, drawn), random.normal(0, 1.1, drawn))
+    pairs = two_body(
+        random, z_masses(random, drawn), random.gamma(1.5, mean_pt / 1.5, drawn), random.normal(0, 1.1, drawn)
+    )
     return accepted(pairs, least_pt=25).head(size)
 
 

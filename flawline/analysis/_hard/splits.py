@@ -99,7 +99,7 @@ def _key(task: HardTask, experiment: Experiment, contents: Collection[str]) -> K
         checks=checks,
         expected=expected,
         mistakes={},
-        data_dependent=(task.quantity,),
+        data_dependent=(task.quantity, checks[1].name),
         reference=task.script(),
         given={},
         truth={task.quantity: truth},
@@ -114,7 +114,7 @@ def _key(task: HardTask, experiment: Experiment, contents: Collection[str]) -> K
 
 
 def _checks(task: HardTask, sound: Values, truth: float, has_signal: bool) -> tuple[tuple[Check, ...], Values]:
-    """The quantity's check is the first."""
+    """The quantity's check is the first. The second is its uncertainty's, or else the significance's."""
     expected: Values = {task.quantity: truth}
     others = []
     if task.fixed_tolerance is None:

@@ -55,9 +55,13 @@ TASK = HardTask(
     "charge_ratio",
     _simulate,
     {
-        "curvature_bias": oversight("leaves a bias of the curvature uncorrected", "ratio_with(bias)\n", "ratio_with(0 * bias)\n"),
+        "curvature_bias": oversight(
+            "leaves a bias of the curvature uncorrected", "ratio_with(bias)\n", "ratio_with(0 * bias)\n"
+        ),
         "regional_curvature": oversight(
-            "takes one bias of the curvature for the barrel and the endcaps", "[is_barrel, ~is_barrel]", "[eta < np.inf]"
+            "takes one bias of the curvature for the barrel and the endcaps",
+            "[is_barrel, ~is_barrel]",
+            "[eta < np.inf]",
         ),
     },
     [(), ("curvature_bias",), ("regional_curvature",), ("regional_curvature",)],

@@ -46,8 +46,13 @@ def _simulate(random: RandomState, contents: Collection[str]) -> Experiment:
 
     produced = random.randint(900, 1400) if SIGNAL in contents else 0
     signal = _pairs(random, random.normal(_MASS, _WIDTH, produced), runs)
-    tables = {"opposite_sign.csv": pd.concat([background(15_000, 1), signal]), "same_sign.csv": background(26_000, 0.25)}
-    return Experiment({name: as_written(each, mass=2, pair_pt=1, rapidity=2) for name, each in tables.items()}, produced)
+    tables = {
+        "opposite_sign.csv": pd.concat([background(15_000, 1), signal]),
+        "same_sign.csv": background(26_000, 0.25),
+    }
+    return Experiment(
+        {name: as_written(each, mass=2, pair_pt=1, rapidity=2) for name, each in tables.items()}, produced
+    )
 
 
 TASK = HardTask(
@@ -61,7 +66,9 @@ TASK = HardTask(
             "smooth_ratio(pairs.mass)",
         ),
         "unlike_control": oversight(
-            "pools the control sample, while its prescale and the selection change within a run", "SLICE_S = 2000", "SLICE_S = 1e9"
+            "pools the control sample, while its prescale and the selection change within a run",
+            "SLICE_S = 2000",
+            "SLICE_S = 1e9",
         ),
     },
     [(SIGNAL,), ("sculpted",), ("unlike_control",), ("unlike_control", SIGNAL)],
