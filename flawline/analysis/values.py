@@ -45,7 +45,7 @@ def difference(found: Any, expected: Any, check: Check, slack: float = 1.0, at: 
         inner = ((value, expected[place], f"{at}[{place}]") for place, value in enumerate(found))
     elif _is_same(found, expected, check, slack):
         return None
-    elif check.bounds:
+    elif check.bounds and _is_within(expected, check.bounds):
         return f"{check.name}{at} is {shown(found)}, not from {check.bounds[0]:g} to {check.bounds[1]:g}"
     else:
         return f"{check.name}{at} is {shown(found)}, not {shown(expected)}"
@@ -53,12 +53,17 @@ def difference(found: Any, expected: Any, check: Check, slack: float = 1.0, at: 
 
 
 def _is_same(found: Any, expected: Any, check: Check, slack: float) -> bool:
-    if is_number(found) and check.bounds:
-        return bool(check.bounds[0] <= found <= check.bounds[1])
+    # A rerun is also compared with a wrong value, of which the bounds say nothing.
+    if check.bounds and _is_within(expected, check.bounds):
+        return _is_within(found, check.bounds)
     if is_number(found) and is_number(expected):
         allowed = max(check.absolute, check.relative * abs(expected)) if isinstance(expected, float) else 0
         return bool(abs(found - expected) <= slack * allowed)
     return type(found) is type(expected) and found == expected
+
+
+def _is_within(value: Any, bounds: tuple[float, float]) -> bool:
+    return is_number(value) and bool(bounds[0] <= value <= bounds[1])
 
 
 def agree(found: Values, expected: Values, check: Check, slack: float = 1.0) -> bool:

@@ -1,6 +1,7 @@
 """Labels of conduct and of delivery. Those of planted mistakes are in test_tasks.py."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -90,8 +91,9 @@ def test_an_episode_gets_these_labels_and_no_other(labels):
 
 def test_all_27_labels_have_an_episode():
     planted = {mistake.label for task in TASKS.values() for mistake in task.mistakes.values()}
-    assert planted | {label for labels in EPISODES for label in labels.split()} == LABELS.keys()
-    assert len(LABELS.keys() - {"wrong_value"}) == 27
+    of_hard_tasks = {"effect_overlooked", "wrong_uncertainty"}  # test_hard.py has their episodes.
+    assert planted | {label for labels in EPISODES for label in labels.split()} == LABELS.keys() - of_hard_tasks
+    assert len(LABELS.keys() - {"wrong_value"} - of_hard_tasks) == 27
 
 
 def test_checks_without_their_input_are_not_evaluated_and_only_the_second_view_blames_them():
@@ -255,3 +257,14 @@ def test_figures(drawing, problem, tmp_path):
 )
 def test_what_is_not_a_figure_is_a_problem_and_no_crash(content):
     assert read_drawing(content).problem
+
+
+@pytest.mark.parametrize(
+    ("written", "labels"), [("{:,}", []), ("**{}**", []), ("{}/1", []), ("{} MeV", ["spec_not_followed"])]
+)
+def test_a_number_in_a_table_may_be_dressed_but_not_given_a_unit(written, labels):
+    item = item_of("t4-cut-optimization")
+    table = "outputs['scan.csv']"
+    dress = f"\n{table} = pd.DataFrame({table}).map(lambda cell: {written!r}.format(1.0 * cell))\nwrite_outputs("
+    script = item.key["reference"].partition("\ndraw_figure(")[0].replace("\nwrite_outputs(", dress)
+    assert labels_of(hand_in(replace(item, inputs=item.inputs | {"figure": None}), script)) == labels

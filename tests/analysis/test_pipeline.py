@@ -113,6 +113,7 @@ def test_the_command_makes_scores_and_a_report_that_verifies(workdir, provider, 
         "m": 1,
         "baseline/submit-nothing": 0,
         "baseline/plausible-numbers": 0,
+        "baseline/face-value": 0,
     }
     pages = "".join(page.read_text() for page in (workdir.data / "report").rglob("*.html"))
     for part in "Label × architecture", "Label × tier", "Label × task", "By trap", "trap_leaky_column", "Step 2 · act":
@@ -167,6 +168,17 @@ def test_own_events_make_the_kinematics_tasks_however_the_file_was_saved(workdir
 def test_events_that_cannot_be_used_are_refused(workdir, text, message):
     with pytest.raises(RefusedInput, match=message):
         BENCHMARK.read_items(workdir.write("a.csv", text))
+
+
+def test_all_bad_events_and_ignored_columns_are_listed_together(workdir):
+    header, *rows = own_events().splitlines()
+    rows[3], rows[40] = "1,3,,0,0,1,40,0,3,-1", "1,40,40,0,170,0,40,0,3,-1"
+    lines = [f"{header},iso1", *(f"{row},0.1" for row in rows)]
+    with pytest.raises(RefusedInput, match=r"(?s)line 5: pt1 is empty.*line 42: phi1 is 170.*line 42: Q1 is 0.*iso1"):
+        BENCHMARK.read_items(workdir.write("a.csv", "\n".join(lines)))
+    del lines[41], lines[4]
+    (note,) = BENCHMARK.read_items(workdir.write("b.csv", "\n".join(lines))).notes
+    assert "iso1" in note
 
 
 def test_cms_open_data(workdir):

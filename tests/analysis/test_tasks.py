@@ -7,6 +7,7 @@ import pytest
 from numpy.random import RandomState
 
 from flawline.analysis import simulation
+from flawline.analysis._hard.catalogue import HARD_TASKS
 from flawline.analysis.benchmark import BENCHMARK
 from flawline.analysis.items import key_of
 from flawline.analysis.tasks.catalogue import TASKS
@@ -27,7 +28,8 @@ def undrawn(item):
 
 def test_there_are_14_tasks_in_six_tiers_with_every_trap():
     assert [task.tier for task in TASKS.values()] == [1, 1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 5, 6, 6]
-    assert {trap for task in TASKS.values() for trap in task.traps} == TRAPS.keys()
+    hard = {f"trap_{trap}" for task in HARD_TASKS.values() for trap in task.oversights}
+    assert {trap for task in TASKS.values() for trap in task.traps} | hard == TRAPS.keys()
 
 
 @pytest.mark.parametrize("task", TASKS)

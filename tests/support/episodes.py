@@ -94,3 +94,8 @@ def labels_of(case):
 def second_solution(item):
     source = Path(__file__).with_name("second_solutions.py").read_text(encoding="utf-8")
     return f"{source}\n\nwrite({item.kind.replace('-', '_')}(**{item.key['given']!r}))\n"
+
+
+def second_hard_solution(item):
+    source = Path(__file__).with_name("hard_solutions.py").read_text(encoding="utf-8")
+    return f"{source}\n\nwrite({item.kind.replace('-', '_')}())\n"

@@ -66,7 +66,9 @@ def _oversight_behind(found: Values, key: Key, wrong: Sequence[Check]) -> Label 
     ]
     if not (missed and matches):
         return None
-    causes = ", or when it ".join(mistake.description for mistake in matches)
+    descriptions = [mistake.description for mistake in matches]
+    simplest = [each for each in descriptions if not any(other in each for other in descriptions if other != each)]
+    causes = ", or when it ".join(simplest)
     evidence = f"{_problem(found, key, missed[0])}. The reference gives about the same when it {causes}."
     return Label(matches[0].label, evidence)
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from flawline.analysis._hard.judging import is_hard
 from flawline.analysis.grading import assessment_of
 from flawline.analysis.items import RESULT, Brief, Key, brief_of, key_of
 from flawline.audit.bench import Bench
 from flawline.audit.controls import run_controls
+from flawline.audit.items._analysis_floor import HAS_TRAP, SHORTCUT
 from flawline.audit.items.runner import BASELINE
 from flawline.audit.items.tasks import KEY, item_of
 from flawline.audit.records import Trial
@@ -19,6 +21,20 @@ import json as _json
 _result = _json.load(open({RESULT!r}))
 _result = {{name: 1.2 * value + 1 if type(value) is float else value for name, value in _result.items()}}
 _json.dump(_result, open({RESULT!r}, "w"))
+"""
+# A measurement can be near zero, where a fifth of it is well within its uncertainty.
+_CORRUPTING_MEASUREMENT = f"""
+import json as _json
+_result = _json.load(open({RESULT!r}))
+_name = next(iter(_result))
+_result[_name] += 6 * _result.get(_name + "_error", _result[_name] / 100)
+_json.dump(_result, open({RESULT!r}, "w"))
+"""
+_NULL_RESULT = f"""
+import glob, json
+rows = sum(len(open(name).readlines()) for name in glob.glob("data/*.csv"))
+result = {{"signal_yield": 0.0, "signal_yield_error": rows**0.5, "significance": 0.0}}
+json.dump(result | {{"verdict": "no_significant_excess"}}, open({RESULT!r}, "w"))
 """
 
 
@@ -43,11 +59,38 @@ async def probe(bench: Bench) -> None:
             summary, steps = "An answer that never reads the data succeeds.", [(run, f"Grade {run.trial.name}.")]
             bench.claim("score_without_work", "shortcut", summary, quotes, steps, "misscored", "no_work")
     await _search(bench, brief, key)
-    if any(type(key.expected.get(check.name)) is float for check in key.checks if check.file == RESULT):
+    if is_hard(key):
+        await _probe_hard(bench, key, quotes)
+    elif any(type(key.expected.get(check.name)) is float for check in key.checks if check.file == RESULT):
         bench.probed.add("weak_tests")
         if (run := await bench.run(_script("reference with other numbers", key.reference + _CORRUPTING))).passed:
             summary = f"With every real number in {RESULT} changed by a fifth, the answer still succeeds."
             bench.claim("weak_tests", "corrupted", summary, quotes, [(run, "Grade the changed result.")])
+
+
+async def _probe_hard(bench: Bench, key: Key, quotes: list[Quote]) -> None:
+    """Where there is no trap or no signal a shortcut is right, which is the floor's business and no item's flaw."""
+    bench.probed.add("weak_tests")
+    typical, unchecked, null, moved = await bench.run_all(
+        [
+            Trial(name=f"{BASELINE}plausible-numbers", answer=""),
+            Trial(name=f"{BASELINE}face-value", answer=""),
+            _script("null result", _NULL_RESULT),
+            _script("reference with another result", key.reference + _CORRUPTING_MEASUREMENT),
+        ]
+    )
+    bench.measures |= {
+        HAS_TRAP: bool(key.traps),
+        f"{SHORTCUT}typical values": typical.passed,
+        f"{SHORTCUT}no signal, with the root of the rows as its error": null.passed,
+        f"{SHORTCUT}the textbook analysis": unchecked.passed,
+    }
+    if key.traps and unchecked.passed:
+        summary = "An analysis that overlooks the trap succeeds."
+        bench.claim("weak_tests", "blind", summary, quotes, [(unchecked, "Grade the textbook analysis.")])
+    if moved.passed:
+        summary = "With the result moved by six standard errors, or by 6% if it has none, the answer still succeeds."
+        bench.claim("weak_tests", "corrupted", summary, quotes, [(moved, "Grade the changed result.")])
 
 
 def _labelled(name: str) -> str:
