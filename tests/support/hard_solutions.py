@@ -1,6 +1,7 @@
 """A second solution to each hard task of analysis. It shares no code with the reference, and takes other methods."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,7 @@ def read(name):
 
 
 def write(result):
-    with open("result.json", "w") as file:
-        json.dump(result, file)
+    Path("result.json").write_text(json.dumps(result))
 
 
 def with_verdict(result):
