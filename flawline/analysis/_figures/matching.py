@@ -20,6 +20,8 @@ _SHIFTS = (0, 0.5, -0.5, 1, -1)
 """In bins. Counts are often drawn at a bin's edge, or as steps that end at its middle."""
 _TIE = 1e-3
 """In bins. A value on an edge belongs to the bin above it, and the page gives edges to a few digits only."""
+_OFFSETS = (*(shift - _TIE for shift in _SHIFTS), 0)
+"""Also with no allowance, since in a small sample one value just under an edge changes the shape."""
 _MOST_FIT_DISTANCE = 0.15
 _NEAR = 1.0
 """On the page, in points."""
@@ -52,8 +54,8 @@ class Histogram:
     def _matches(self, profile: Profile, scale: Scale) -> bool:
         left, right = np.sort([scale.values(profile.left), scale.values(profile.right)], axis=0)
         width = right - left
-        for shift in _SHIFTS:
-            low, high = (np.searchsorted(self.values, edge + (shift - _TIE) * width) for edge in (left, right))
+        for offset in _OFFSETS:
+            low, high = (np.searchsorted(self.values, edge + offset * width) for edge in (left, right))
             counts = self.below[high] - self.below[low]
             if counts.sum() >= _LEAST_SHOWN * self.below[-1]:
                 is_sizeable = counts >= 2  # A symmetric logarithmic axis is linear below that.
