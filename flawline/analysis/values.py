@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from flawline.analysis.items import Check, Values
 from flawline.reading._values import read_number
@@ -12,7 +12,7 @@ _NO_UNIT = "1"
 """A check does not know its unit, so a cell that names one cannot be taken as right."""
 
 
-def is_number(value: Any) -> bool:
+def is_number(value: Any) -> TypeGuard[float]:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 

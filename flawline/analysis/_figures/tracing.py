@@ -120,10 +120,11 @@ def _frame(axes: Element, by_id: Mapping[str, Element]) -> Box | None:
 
 def _with_shared_ticks(panel: Panel, panels: list[Panel]) -> Panel:
     """Of panels that share an axis, only one has its labels."""
+    frame = panel.frame
     for other in panels:
-        if panel.frame and other.frame:
-            if not panel.x_ticks and panel.frame[::2] == other.frame[::2]:
+        if frame and other.frame:
+            if not panel.x_ticks and frame[::2] == other.frame[::2]:
                 panel = panel.model_copy(update={"x_ticks": other.x_ticks})
-            if not panel.y_ticks and panel.frame[1::2] == other.frame[1::2]:
+            if not panel.y_ticks and frame[1::2] == other.frame[1::2]:
                 panel = panel.model_copy(update={"y_ticks": other.y_ticks})
     return panel
