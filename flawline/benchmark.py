@@ -108,7 +108,9 @@ class Metric:
     is_rate: bool = True
     is_summarised: bool = True
     """Whether it is shown at the end of a run and in the table of scores, or only in the benchmark's own analyses."""
-    shows_floor: bool = False
+    is_clustered: bool = field(default=False, kw_only=True)
+    """Whether the items of one stratum succeed or fail together, so that a paired test must count them as one."""
+    shows_floor: bool = field(default=False, kw_only=True)
     """Whether the end of a run shows it for the baselines too, as it does the headline."""
 
 
@@ -183,13 +185,13 @@ class Benchmark(ABC):
 
         return read_plain_replies(path, self.variants[0].name)
 
-    def is_same_item(self, frozen: Item, read: Item) -> bool:
-        """Whether a release's replies to `read`, its item as it is read today, are replies to the frozen one."""
-        return frozen == read
-
     def import_detail(self, settings: Json) -> Json:
         """What is added to the detail of each reply that was imported with these settings, for `grade` to see."""
         return {}
+
+    def is_same_item(self, frozen: Item, read: Item) -> bool:
+        """Whether a release's replies to `read`, its item as it is read today, are replies to the frozen one."""
+        return frozen == read
 
     def is_asked(self, item: Item, base: str) -> bool:
         """Whether variants of this base are put to the item. A collection is whole without the other items."""
