@@ -20,6 +20,11 @@ def pool(wins, losses, quality):
     return gaps, verdicts + 1 + 3 * is_confident
 
 
+def totals(table, values):
+    """`table @ values`, which is slow for a stack of small matrices."""
+    return (table.reshape(-1, 3) @ values).reshape(table.shape[:-1])
+
+
 def run(gaps, cells, is_weighted):
     """For each replicate, the label at which the capital against a zero gap reaches its goal, and the estimate."""
     rng = np.random.default_rng(8)
@@ -29,12 +34,12 @@ def run(gaps, cells, is_weighted):
     seen = np.zeros_like(left)
     capital, estimates, stop = np.ones(REPLICATES), [], np.full(REPLICATES, BUDGET + 1)
     for step in range(1, BUDGET + 1):
-        law = (seen + 0.5) / (seen @ ONES + 1.5)[..., None]
-        guess, sizes = law @ GAPS, left @ ONES
-        spread = np.sqrt(law @ GAPS**2 - guess**2)
+        law = (seen + 0.5) / (totals(seen, ONES) + 1.5)[..., None]
+        guess, sizes = totals(law, GAPS), totals(left, ONES)
+        spread = np.sqrt(totals(law, GAPS**2) - guess**2)
         weight = spread + 0.2 if is_weighted else np.ones_like(spread)
         chance = weight / (weight * sizes).sum(axis=1, keepdims=True)
-        centre = (seen @ GAPS + sizes * guess).sum(axis=1) / DISPUTED
+        centre = (totals(seen, GAPS) + sizes * guess).sum(axis=1) / DISPUTED
         variance = (sizes * spread**2 / chance).sum(axis=1) / DISPUTED**2
         floor = centre - np.where(sizes > 0, (1 + guess) / chance, 0).max(axis=1) / DISPUTED
         bet = np.minimum(np.maximum(centre, 0) / (variance + centre**2), 0.75 / np.maximum(-floor, 0.01))
