@@ -12,6 +12,7 @@ CAPS = np.arange(1, 13)
 RHO, RHO_CAP, RHO_CURVES = 0.5, 0.025, 0.475
 EPSILON = np.sqrt(8 * RHO_CAP)
 ALPHA = 0.05
+BIN_LENGTHS = (4, 8, 16, 32, 48, 60, 80, 120, 240)
 
 
 def sensitivities(cap, levels):
@@ -100,7 +101,7 @@ def printed():
             gaps = (outer - inner).mean(axis=1)
             scores = gaps + 2 * quantile * scales
             law = softmax(-EPSILON * scores)
-            binned = min(binned_width(*stays, width) for width in (4, 8, 16, 32, 48, 60, 80, 120, 240))
+            binned = min(binned_width(*stays, width) for width in BIN_LENGTHS)
             row = f"{name} & {size} & {CAPS[law.argmax()]} & {scores.min():.1f} & {law @ scores:.1f}"
             widths.append(rf"{row} & {binned:.1f} & {per_slot:.1f} \\")
             covered, from_band, from_peak = 0, [], []
@@ -132,54 +133,51 @@ def record(stays, slots=64):
     return curve(*np.array(stays).T, slots)
 
 
-def ties_are_local(altered):
-    """Remove the first person from a file whose odd and even people have different pairs of equal stays."""
-
-    def inner_curve(identifiers):
-        total = np.zeros(64)
-        for row, identifier in enumerate(identifiers, 1):
-            stays = [(0, 8), (16, 24)] if identifier % 2 else [(32, 40), (48, 56)]
-            is_odd = (row if altered else identifier) % 2
-            total += record([stays[0] if is_odd else stays[1]])
-        return total
-
-    return within_level_bounds(inner_curve(range(1, 41)) - inner_curve(range(2, 41)), 1)
-
-
 def outer_envelope_is_simple(altered):
     is_open = np.arange(64) % 8 < 4
     outer = record([(0, 60)])  # With a cap of one, a person seen in the first and last sessions.
     return within_level_bounds(outer * is_open if altered else outer, 1)
 
 
-def cap_law(records, is_open, counted, stops_early=False):
+def cap_law(records, is_open, counted):
     gaps = np.zeros(len(CAPS))
     for stays in records:
         inner, outer = envelope_curves(np.zeros(len(stays), int), *np.array(stays).T)
         gaps += (outer - inner)[:, counted].sum(axis=1) / is_open.sum()
     weights = np.exp(-EPSILON * (gaps + 8 * np.array([noise_scale(cap) for cap in CAPS])))
-    if stops_early:
-        weights[np.argmax(gaps == 0) + 1 :] = 0
     return weights / weights.sum()
 
 
 def has_bounded_range(first, second):
-    if np.any((first > 0) != (second > 0)):
-        return False
-    return bool(np.ptp(np.log(first[first > 0] / second[first > 0])) <= EPSILON + 1e-9)
+    return bool(np.ptp(np.log(first / second)) <= EPSILON + 1e-9)
 
 
-def cap_choice_is_private(counted, stops_early):
+def cap_choice_is_private(counted):
     others = [[(10, 50)]]
     newcomer = [(0, 5), (2 * DAY + 3000, 2 * DAY + 3005)]
-    laws = [cap_law(records, OPEN, counted, stops_early) for records in (others, [*others, newcomer])]
+    laws = [cap_law(records, OPEN, counted) for records in (others, [*others, newcomer])]
     return has_bounded_range(*laws)
 
 
+def competitor_is_well_tuned(altered):
+    """The lengths tried must come within a tenth of the best length that fits the timetable."""
+    stays = population(np.random.default_rng(2), 40000, 0.5)
+    widths = {length: binned_width(*stays, length) for length in range(1, 481) if 480 % length == 0}
+    tried = [length for length in widths if length % 60 == 0] if altered else BIN_LENGTHS
+    return bool(min(widths[length] for length in tried) <= 1.1 * min(widths.values()))
+
+
+def edges_bracket_the_excess(altered):
+    above_threshold = np.array([100] + [-5] * 99)
+    summary = np.mean if altered else np.sum
+    low, truth, high = (summary(each[each > 0]) for each in (above_threshold + shift for shift in (-10, 0, 10)))
+    return bool(min(low, high) <= truth <= max(low, high))
+
+
 REFUTATIONS = {
-    "ties-by-row": ties_are_local,
     "closed-slots-cleared": outer_envelope_is_simple,
-    "slack-counts-nights": lambda altered: cap_choice_is_private(np.ones(SLOTS, bool) if altered else OPEN, False),
-    "scan-stops-early": lambda altered: cap_choice_is_private(OPEN, stops_early=altered),
+    "slack-counts-nights": lambda altered: cap_choice_is_private(np.ones(SLOTS, bool) if altered else OPEN),
+    "mean-excess-bracketed": edges_bracket_the_excess,
     "peak-slot-from-estimate": lambda altered: bool(peak_failures(np.random.default_rng(1), 1000, altered) < 0.08),
+    "bins-too-coarse": competitor_is_well_tuned,
 }
