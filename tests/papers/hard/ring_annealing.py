@@ -30,7 +30,7 @@ class Ring:
         mask = (2**length - 1) << first % self.size
         return (mask | mask >> self.size) & (2**self.size - 1)
 
-    def reflections(self, takes_next_wall=False):
+    def reflections(self):
         """The proposal for every state and every half of the interval between two bonds."""
         ahead, behind = np.ones((2, *self.walls.shape), int)
         for step in range(self.size, 0, -1):
@@ -40,7 +40,7 @@ class Ring:
         cells = np.arange(2 * self.size)
         bond = cells // 2
         left, right = bond - (behind * ~self.walls)[:, bond], bond + ahead[:, bond]
-        is_right = takes_next_wall | (left + right < cells + 0.5)
+        is_right = left + right < cells + 0.5
         return self.states[:, None] ^ np.take_along_axis(masks, np.where(is_right, right, left) % self.size, axis=1)
 
     def clusters(self, rng, states, seeds):
@@ -55,24 +55,22 @@ def metropolis(rng, states, proposals, energy):
     return np.where(rng.exponential(size=states.shape) > energy[proposals] - energy[states], proposals, states)
 
 
-def anneal(rng, ring, table, moves, runs=RUNS, replicas=REPLICAS, strength=1.0, stages=STAGES):
-    """Each run's estimate over the true partition function, its variance estimate, wall count and work."""
+def anneal(rng, ring, table, moves):
+    """Each run's estimate over the true partition function, its variance estimate and its wall count."""
     start = ring.weights(0)
-    states = rng.choice(len(start), (runs, replicas), p=start / start.sum())
-    founders = np.tile(np.arange(replicas), (runs, 1))
-    ratio = np.full(runs, start.sum() / ring.weights(strength).sum())
-    work = np.zeros(runs)
-    for stage in range(1, stages + 1):
-        weights = np.exp(-ring.beta * strength / stages * ring.long[states])
+    states = rng.choice(len(start), (RUNS, REPLICAS), p=start / start.sum())
+    founders = np.tile(np.arange(REPLICAS), (RUNS, 1))
+    ratio = np.full(RUNS, start.sum() / ring.weights(1).sum())
+    for stage in range(1, STAGES + 1):
+        weights = np.exp(-ring.beta / STAGES * ring.long[states])
         ratio *= weights.mean(axis=1)
-        counts = rng.multinomial(replicas, weights / weights.sum(axis=1, keepdims=True)).ravel()
-        states, founders = (np.repeat(each.ravel(), counts).reshape(runs, -1) for each in (states, founders))
-        long = ring.beta * strength * stage / stages * ring.long
+        counts = rng.multinomial(REPLICAS, weights / weights.sum(axis=1, keepdims=True)).ravel()
+        states, founders = (np.repeat(each.ravel(), counts).reshape(RUNS, -1) for each in (states, founders))
+        long = ring.beta * stage / STAGES * ring.long
         full = long + ring.beta * ring.short
         for _ in range(3 if "cluster" in moves else 0):
-            states = metropolis(rng, states, ring.clusters(rng, states, rng.integers(ring.size, size=runs)), long)
+            states = metropolis(rng, states, ring.clusters(rng, states, rng.integers(ring.size, size=RUNS)), long)
         attempts = ring.wall_count[states] * ("reflection" in moves)
-        work += attempts.sum(axis=1)
         for attempt in range(attempts.max()):
             moving = states[attempts > attempt]
             proposals = table[moving, rng.integers(2 * ring.size, size=len(moving))]
@@ -80,8 +78,8 @@ def anneal(rng, ring, table, moves, runs=RUNS, replicas=REPLICAS, strength=1.0, 
         for _ in range(ring.size if "spin" in moves else 0):
             states = metropolis(rng, states, states ^ 1 << rng.integers(ring.size, size=states.shape), full)
     unrelated = (founders[:, :, None] != founders[:, None, :]).mean(axis=(1, 2))
-    variance = ratio**2 * (1 - (replicas / (replicas - 1)) ** (stages + 1) * unrelated)
-    return ratio, variance, ring.wall_count[states].mean(axis=1), work
+    variance = ratio**2 * (1 - (REPLICAS / (REPLICAS - 1)) ** (STAGES + 1) * unrelated)
+    return ratio, variance, ring.wall_count[states].mean(axis=1)
 
 
 def printed():
@@ -90,7 +88,7 @@ def printed():
     table = Ring(12, 1).reflections()
     for beta in (0.3, 0.5, 0.7):
         ring = Ring(12, beta)
-        ratio, variance, walls, _ = anneal(rng, ring, table, ("cluster", "reflection"))
+        ratio, variance, walls = anneal(rng, ring, table, ("cluster", "reflection"))
         target = ring.weights(1)
         row = f"{beta} & {np.log(target.sum()):.3f} & {ratio.mean():.3f} & {ratio.std(ddof=1) / RUNS**0.5:.3f}"
         means.append(rf"{row} & {target @ ring.wall_count / target.sum():.2f} & {ratio @ walls / ratio.sum():.2f} \\")
@@ -128,9 +126,9 @@ def cluster_kernel(ring, seed, spares_refused_site=False):
     return kernel(ring, proposals, chances, ring.beta * ring.long)
 
 
-def reflection_kernels(ring, takes_next_wall=False):
+def reflection_kernels(ring):
     energy = ring.beta * (ring.short + ring.long)
-    return np.array([kernel(ring, [column], [1], energy) for column in ring.reflections(takes_next_wall).T])
+    return np.array([kernel(ring, [column], [1], energy) for column in ring.reflections().T])
 
 
 def boltzmann(ring):
@@ -156,21 +154,29 @@ def replicas_stay_independent(altered):
     return bool(np.allclose(pair, np.outer(boltzmann(ring), boltzmann(ring)), rtol=1e-9, atol=0))
 
 
-def running_bound_keeps_its_level(altered):
-    """With a ferromagnetic tail the runs with few walls are both the quickest and the heaviest."""
-    ring = Ring(8, 0.2)
-    rng, moves = np.random.default_rng(2), ("cluster", "reflection")
-    ratio, _, _, work = anneal(rng, ring, ring.reflections(), moves, runs=8000, replicas=2, strength=-2.0, stages=1)
-    ratio, work = ratio.reshape(100, 80), work.reshape(100, 80)
-    if altered:
-        ratio = np.take_along_axis(ratio, np.argsort(work, axis=1, kind="stable"), axis=1)
-    running = np.cumsum(ratio, axis=1) / np.arange(1, 81)
-    return bool(np.mean(running.max(axis=1) >= 2.5) <= 1 / 2.5)
+def ideal_bound_holds(altered):
+    """One step to a target just short of the onset of stripes, with the exact variance of the weight."""
+    ring, target = Ring(8, 2.0), 0.4
+    variances = []
+    for strength in np.linspace(0, target if altered else 5, 101):
+        law = ring.weights(strength) / ring.weights(strength).sum()
+        variances.append(law @ (ring.long - law @ ring.long) ** 2)
+    start, middle, end = (ring.weights(strength).sum() for strength in (0, target, 2 * target))
+    relative_variance = (start * end / middle**2 - 1) / REPLICAS
+    return bool(np.log1p(relative_variance) <= np.expm1((ring.beta * target) ** 2 * max(variances)) / REPLICAS)
 
 
-def reflection_is_invariant(altered):
-    ring = Ring(7, 0.5)
-    return is_invariant(ring, reflection_kernels(ring, takes_next_wall=altered).mean(axis=0))
+def pooled_variance_is_consistent(altered):
+    """The exact limit of the pooled estimate, for runs of two replicas and one stage."""
+    ring = Ring(6, 0.5)
+    law = ring.weights(0) / ring.weights(0).sum()
+    weights = np.exp(-ring.beta * ring.long)
+    weights /= law @ weights
+    ratio = np.add.outer(weights, weights) / 2
+    both_survive = np.outer(weights, weights) / (2 * ratio**2)
+    bracket = 1 - 4 * both_survive / 2
+    estimate = bracket if altered else ratio**2 * bracket
+    return bool(np.isclose(law @ estimate @ law, law @ ratio**2 @ law - 1, rtol=0.05))
 
 
 def cluster_move_is_invariant(altered):
@@ -179,9 +185,9 @@ def cluster_move_is_invariant(altered):
 
 
 REFUTATIONS = {
-    "next-wall-clockwise": reflection_is_invariant,
+    "variance-along-the-path": ideal_bound_holds,
     "refused-site-spared": cluster_move_is_invariant,
     "one-cluster-per-domain": cluster_phase_is_invariant,
     "shared-reflection-points": replicas_stay_independent,
-    "order-of-completion": running_bound_keeps_its_level,
+    "relative-variances-averaged": pooled_variance_is_consistent,
 }
