@@ -108,6 +108,8 @@ class Metric:
     is_rate: bool = True
     is_summarised: bool = True
     """Whether it is shown at the end of a run and in the table of scores, or only in the benchmark's own analyses."""
+    shows_floor: bool = False
+    """Whether the end of a run shows it for the baselines too, as it does the headline."""
 
 
 @dataclass(frozen=True)
@@ -180,6 +182,18 @@ class Benchmark(ABC):
         from flawline.reading.replies import read_plain_replies
 
         return read_plain_replies(path, self.variants[0].name)
+
+    def is_same_item(self, frozen: Item, read: Item) -> bool:
+        """Whether a release's replies to `read`, its item as it is read today, are replies to the frozen one."""
+        return frozen == read
+
+    def import_detail(self, settings: Json) -> Json:
+        """What is added to the detail of each reply that was imported with these settings, for `grade` to see."""
+        return {}
+
+    def is_asked(self, item: Item, base: str) -> bool:
+        """Whether variants of this base are put to the item. A collection is whole without the other items."""
+        return True
 
     @abstractmethod
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:

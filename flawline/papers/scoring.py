@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from flawline.benchmark import Metric, Panel
+from flawline.papers._sound import CORRECT, is_sound
 from flawline.papers.grading import DEFAULT_K, graded_excerpts
 from flawline.papers.judging import judgements_by_rank
 from flawline.papers.matching import LEAST_MATCHING_WORDS, THRESHOLD
@@ -27,7 +28,11 @@ _RULES = {
     "passage, and the judge's word counts only for an excerpt that is in the paper.",
     "published": "This is the scoring of FLAWS, which one common word or the whole paper can satisfy.",
 }
-_SUMMARISED = ("strict_similarity_at_10", "strict_combined_at_10", "published_similarity_at_10")
+_FIRST_EXCERPT, _CLEARED = "strict_similarity_at_1", "sound_papers_cleared"
+_SUMMARISED = (_FIRST_EXCERPT, "strict_similarity_at_10", "strict_combined_at_10", "published_similarity_at_10")
+# Ten excerpts cover much of a paper, so the rate of the first stands beside the headline.
+_BESIDE = ((10, "strict", "similarity"), (1, "strict", "similarity"))
+_RATES = tuple(dict.fromkeys([*_BESIDE, *product(DEPTHS, SCORINGS, METHODS)]))
 
 
 def metric_name(scoring: str, method: str, k: int) -> str:
@@ -43,8 +48,9 @@ METRICS = (
             + _RULES[scoring],
             is_judged=method != "similarity",
             is_summarised=metric_name(scoring, method, k) in (*_SUMMARISED, "published_combined_at_10"),
+            shows_floor=metric_name(scoring, method, k) == _FIRST_EXCERPT,
         )
-        for k, scoring, method in product(DEPTHS, SCORINGS, METHODS)
+        for k, scoring, method in _RATES
     ),
     Metric(
         AGREEMENT,
@@ -52,6 +58,12 @@ METRICS = (
         "Papers with excerpts on which strict similarity and the judge give the same outcome at k = 10.",
         is_judged=True,
         is_summarised=False,
+    ),
+    Metric(
+        _CLEARED,
+        "Sound papers cleared",
+        "Sound papers in which the model says that it finds no error. They are outside every hit rate. A model that "
+        "never objects clears them all, so read this beside the hits.",
     ),
 )
 
@@ -80,7 +92,27 @@ def hits_of(case: Case, scoring: str = "strict") -> Hits:
     return Hits(by_similarity, by_judge)
 
 
+def _agreement_of(case: Case) -> bool | None:
+    """Whether similarity and the judge agree. The judge is not shown the witnesses, so a hit on one is no test."""
+    hits, excerpts = hits_of(case), graded_excerpts(case)
+    on_truth = any(is_hit and each.witness is None for is_hit, each in zip(hits.by_similarity, excerpts, strict=True))
+    if not hits.by_judge or (hits.at("similarity") and not on_truth):
+        return None
+    return on_truth == hits.at("judge")
+
+
 def score_cases(cases: Sequence[Case], panel: Panel) -> list[Score]:
+    # A baseline's 0% would pass for the floor, and a reply that never objects earns 100%.
+    cleared = {
+        case.item.id: None if case.outcome == NOT_SCORED else case.outcome == CORRECT
+        for case in cases
+        if is_sound(case.item) and not case.reply.detail.get("always_accuses")
+    }
+    scores = _hit_rates([case for case in cases if not is_sound(case.item)], panel)
+    return [*scores, Score.rate(_CLEARED, cleared)] if cleared else scores
+
+
+def _hit_rates(cases: Sequence[Case], panel: Panel) -> list[Score]:
     ids = [case.item.id for case in cases]
     hits = {
         scoring: {case.item.id: hits_of(case, scoring) for case in cases if case.outcome != NOT_SCORED}
@@ -102,7 +134,8 @@ def score_cases(cases: Sequence[Case], panel: Panel) -> list[Score]:
             dict.fromkeys(ids) | {item_id: each.at(method, k) for item_id, each in hits[scoring].items()},
             is_judged=method != "similarity",
         )
-        for k, scoring, method in product(DEPTHS, SCORINGS, METHODS)
+        for k, scoring, method in _RATES
     ]
-    agreeing: dict[str, bool | None] = {name: hit.at("similarity") == hit.at("judge") for name, hit in answered.items()}
+    agreements = {case.item.id: _agreement_of(case) for case in cases if case.item.id in answered}
+    agreeing: dict[str, bool | None] = {name: agrees for name, agrees in agreements.items() if agrees is not None}
     return [*scores, rate(AGREEMENT, agreeing, is_judged=True)]
