@@ -64,8 +64,10 @@ def anneal(rng, ring, table, moves):
     for stage in range(1, STAGES + 1):
         weights = np.exp(-ring.beta / STAGES * ring.long[states])
         ratio *= weights.mean(axis=1)
-        counts = rng.multinomial(REPLICAS, weights / weights.sum(axis=1, keepdims=True)).ravel()
-        states, founders = (np.repeat(each.ravel(), counts).reshape(RUNS, -1) for each in (states, founders))
+        # Not `multinomial`, whose draws turn on the last bit of tied weights and so on the processor.
+        shares = np.cumsum(weights, axis=1) / weights.sum(axis=1, keepdims=True)
+        parents = np.sort((rng.random((RUNS, REPLICAS, 1)) > shares[:, None, :]).sum(axis=2))
+        states, founders = (np.take_along_axis(each, parents, axis=1) for each in (states, founders))
         long = ring.beta * stage / STAGES * ring.long
         full = long + ring.beta * ring.short
         for _ in range(3 if "cluster" in moves else 0):
@@ -156,7 +158,7 @@ def replicas_stay_independent(altered):
 
 def ideal_bound_holds(altered):
     """One step to a target just short of the onset of stripes, with the exact variance of the weight."""
-    ring, target = Ring(8, 2.0), 0.4
+    ring, target = Ring(8, 2.0), 0.2
     variances = []
     for strength in np.linspace(0, target if altered else 5, 101):
         law = ring.weights(strength) / ring.weights(strength).sum()
