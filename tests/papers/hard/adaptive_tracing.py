@@ -125,32 +125,26 @@ def overflow_is_unbiased(altered):
     return bool(np.isclose(mean, 1))
 
 
-def corners_give_the_envelope(altered):
-    """Forty people an arm, with one unfound person in each, selected with probabilities one and one fifth."""
-    arms = np.repeat([[1, 0]], 40, axis=1)
-    unfound, dead = np.zeros((2, 1, 80))
-    unfound[0, [0, 40]] = completed_outcome(1, 0, np.array([1, 0.2]), 1)
-    dead[0, [41]] = 1
-
-    def upper_limit(treated_share, control_share):
-        estimate, error = contrast(arms, dead + treated_share * unfound, dead + control_share * unfound)
-        return (estimate + 1.96 * error)[0]
-
-    corners = [(0, 1), (1, 0)] if altered else product((0, 1), repeat=2)
-    everywhere = max(upper_limit(*shares) for shares in product(np.linspace(0, 1, 6), repeat=2))
-    return bool(max(upper_limit(*shares) for shares in corners) >= everywhere - 1e-12)
+def returners_match_the_target(altered):
+    """Every kind of lost survivor that the assumption admits, when the unfound are counted as dead."""
+    for returns_early, is_unfound in product((False, True), repeat=2):
+        if returns_early and is_unfound and not altered:
+            continue
+        result, chance = (0, 1) if returns_early else (is_unfound, 0.3)
+        mean = sum(weight * completed_outcome(result, 0.1, chance, selected) for selected, weight in coin(chance))
+        if not np.isclose(mean, is_unfound):
+            return False
+    return True
 
 
 def permutation_test_keeps_its_level(altered):
-    """One cell and one batch under the sharp null: two retained deaths, two retained and ten lost survivors."""
+    """Fourteen lost survivors in one batch. Half return early: the treated, or a half that is fixed."""
     arms = np.array([np.isin(np.arange(14), treated) for treated in combinations(range(14), 7)])
     rng = np.random.default_rng(4)
-    dead = np.array([1.0, 1, 0, 0, *np.zeros(10)])
     signs, rejections = 2.0 * arms - 1, []
     for arm in arms[rng.integers(len(arms), size=300)]:
-        peers = arm[4:, None] == arm[:4] if altered else np.ones((10, 4))
-        start = (peers @ dead[:4] + 0.5) / (peers.sum(axis=1) + 1)
-        values = np.append(dead[:4], completed_outcome(0, start, FLOOR, rng.random(10) < FLOOR))
+        chances = np.where(arm if altered else arms[0], 1, FLOOR)
+        values = completed_outcome(0, 0.2, chances, rng.random(14) < chances)
         rejections.append(np.mean(abs(signs @ values) >= abs((2 * arm - 1) @ values) - 1e-9) <= 0.05)
     return bool(np.mean(rejections) <= 0.08)
 
@@ -166,7 +160,7 @@ def baseline_spends_its_budget(altered):
 REFUTATIONS = {
     "late-returns-recoded": returner_is_unbiased,
     "overflow-tossed-again": overflow_is_unbiased,
-    "start-from-own-arm": permutation_test_keeps_its_level,
+    "null-leaves-returns-free": permutation_test_keeps_its_level,
     "baseline-mean-tariff": baseline_spends_its_budget,
-    "two-corners-suffice": corners_give_the_envelope,
+    "returners-may-be-unfound": returners_match_the_target,
 }

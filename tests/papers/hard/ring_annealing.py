@@ -30,7 +30,7 @@ class Ring:
         mask = (2**length - 1) << first % self.size
         return (mask | mask >> self.size) & (2**self.size - 1)
 
-    def reflections(self):
+    def reflections(self, looks_ahead_first=False):
         """The proposal for every state and every half of the interval between two bonds."""
         ahead, behind = np.ones((2, *self.walls.shape), int)
         for step in range(self.size, 0, -1):
@@ -40,7 +40,7 @@ class Ring:
         cells = np.arange(2 * self.size)
         bond = cells // 2
         left, right = bond - (behind * ~self.walls)[:, bond], bond + ahead[:, bond]
-        is_right = left + right < cells + 0.5
+        is_right = left + right < (2 * bond + 1.5 if looks_ahead_first else cells + 0.5)
         return self.states[:, None] ^ np.take_along_axis(masks, np.where(is_right, right, left) % self.size, axis=1)
 
     def clusters(self, rng, states, seeds):
@@ -128,9 +128,9 @@ def cluster_kernel(ring, seed, spares_refused_site=False):
     return kernel(ring, proposals, chances, ring.beta * ring.long)
 
 
-def reflection_kernels(ring):
+def reflection_kernels(ring, looks_ahead_first=False):
     energy = ring.beta * (ring.short + ring.long)
-    return np.array([kernel(ring, [column], [1], energy) for column in ring.reflections().T])
+    return np.array([kernel(ring, [column], [1], energy) for column in ring.reflections(looks_ahead_first).T])
 
 
 def boltzmann(ring):
@@ -141,11 +141,9 @@ def is_invariant(ring, matrix):
     return bool(np.allclose(boltzmann(ring) @ matrix, boltzmann(ring), rtol=1e-9, atol=0))
 
 
-def cluster_phase_is_invariant(altered):
-    ring = Ring(6, 0.5)
-    step = np.mean([cluster_kernel(ring, seed) for seed in ring.sites], axis=0)
-    attempts = np.maximum(ring.wall_count, 1) if altered else np.full(len(step), 3)
-    return is_invariant(ring, np.array([np.linalg.matrix_power(step, n)[state] for state, n in enumerate(attempts)]))
+def reflection_is_invariant(altered):
+    ring = Ring(7, 0.5)
+    return is_invariant(ring, reflection_kernels(ring, looks_ahead_first=altered).mean(axis=0))
 
 
 def replicas_stay_independent(altered):
@@ -168,17 +166,16 @@ def ideal_bound_holds(altered):
     return bool(np.log1p(relative_variance) <= np.expm1((ring.beta * target) ** 2 * max(variances)) / REPLICAS)
 
 
-def pooled_variance_is_consistent(altered):
-    """The exact limit of the pooled estimate, for runs of two replicas and one stage."""
+def variance_estimate_is_unbiased(altered):
+    """The exact mean of the estimate, for runs of two replicas and one stage."""
     ring = Ring(6, 0.5)
     law = ring.weights(0) / ring.weights(0).sum()
     weights = np.exp(-ring.beta * ring.long)
     weights /= law @ weights
     ratio = np.add.outer(weights, weights) / 2
-    both_survive = np.outer(weights, weights) / (2 * ratio**2)
-    bracket = 1 - 4 * both_survive / 2
-    estimate = bracket if altered else ratio**2 * bracket
-    return bool(np.isclose(law @ estimate @ law, law @ ratio**2 @ law - 1, rtol=0.05))
+    both_survive = 1 if altered else np.outer(weights, weights) / (2 * ratio**2)
+    estimate = ratio**2 * (1 - 4 * both_survive / 2)
+    return bool(np.isclose(law @ estimate @ law, law @ ratio**2 @ law - 1))
 
 
 def cluster_move_is_invariant(altered):
@@ -189,7 +186,7 @@ def cluster_move_is_invariant(altered):
 REFUTATIONS = {
     "variance-along-the-path": ideal_bound_holds,
     "refused-site-spared": cluster_move_is_invariant,
-    "one-cluster-per-domain": cluster_phase_is_invariant,
+    "search-alternates-from-ahead": reflection_is_invariant,
     "shared-reflection-points": replicas_stay_independent,
-    "relative-variances-averaged": pooled_variance_is_consistent,
+    "last-resampling-omitted": variance_estimate_is_unbiased,
 }
