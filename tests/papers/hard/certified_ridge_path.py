@@ -30,19 +30,25 @@ def norm_bound(remainder, probes, failure):
 
 
 def stopping_steps(system, inverse_lower, responses, shift):
-    """The first steps at which the true error, the certificate and the residual bound meet the tolerance."""
+    """The first steps at which the true error, the certificate and the residual bound meet the tolerance.
+
+    Each direction is made conjugate to all earlier ones. With the short recurrence, the counts depend on rounding.
+    """
     exact = np.linalg.solve(system, responses)
     iterate, residual = np.zeros(POINTS), responses
     direction = inverse_lower @ residual
     energy = residual @ direction
-    history = []
+    history, searched = [], []
     while np.linalg.norm(residual) / np.sqrt(shift) > TOLERANCE:
         image = system @ direction
         step = energy / (direction @ image)
         iterate, residual = iterate + step * direction, residual - step * image
         preconditioned = inverse_lower @ residual
-        energy, previous = residual @ preconditioned, energy
-        direction = preconditioned + energy / previous * direction
+        energy = residual @ preconditioned
+        searched.append((direction, image))
+        direction = preconditioned
+        for earlier, its_image in searched:
+            direction = direction - (direction @ its_image) / (earlier @ its_image) * earlier
         history.append(((exact - iterate) @ residual, energy))
     true, certified = (np.sqrt(history) <= TOLERANCE).argmax(axis=0) + 1
     return true, certified, len(history), np.sqrt(history[certified - 1][1] / history[certified - 1][0])
