@@ -1,7 +1,8 @@
 """The floors of the built-in splits: each baseline's own score, and the mean of many random draws.
 
 Run: python -m perf.papers_floor [SPLIT]...
-Exits 1 if the patterns hit under 22 papers of `eval`, or beat either random floor of `hard` by over 10 points.
+Exits 1 if the patterns hit under 22 papers of `eval`, or a baseline beats either random floor of `hard` by over
+10 points.
 """
 
 import asyncio
@@ -38,7 +39,7 @@ def measure(split: str) -> bool:
     print(f"{split}, random passages over {DRAWS} draws: {mean:.1%} at k = 10, {first:.1%} at k = 1")
     if split == "hard":
         floor = min(mean, counts["random-passages"] / len(items))
-        return counts["patterns"] / len(items) - floor <= MOST_ABOVE_FLOOR + 1e-9
+        return max(counts.values()) / len(items) - floor <= MOST_ABOVE_FLOOR + 1e-9
     return split != "eval" or counts["patterns"] >= LEAST_ON_EVAL
 
 

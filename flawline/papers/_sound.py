@@ -1,9 +1,8 @@
 """Papers with no error, and replies that say that they found none."""
 
 import re
-from dataclasses import asdict
 
-from flawline.papers.items import Key
+from flawline.papers.items import Key, _stored
 from flawline.papers.markers import blocks, excerpts_of
 from flawline.reading.json_blocks import without_thinking
 from flawline.records import Item
@@ -30,7 +29,7 @@ _MOST_EMPTY_CHARS, _MOST_PLAIN_CHARS = 60, 2000
 
 def sound_item(paper_id: str, paper: str) -> Item:
     """With no truth it has no longest block, and the variant that would use one is not put to it."""
-    key = asdict(Key(paper_id, [], "No error was planted.", "", "", [], []))
+    key = _stored(Key(paper_id, [], "No error was planted.", "", "", [], []))
     item_id = f"{paper_id}:{SOUND}"
     return Item(item_id, SOUND, item_id, paper_id, {"paper": paper, "longest_block": 0, "pdf": None}, key)
 

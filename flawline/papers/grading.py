@@ -48,7 +48,10 @@ class Excerpt:
     section: str | None
     letters_found: int
     witness: int | None = None
-    """The index of the witness that `strict_similarity` is to, where the excerpt hits no truth and hits that."""
+    """The index of the witness that `strict_similarity` is to, where the excerpt hits no truth and hits that.
+
+    The key's consequences are numbered after its witnesses.
+    """
 
 
 def word_limit_of(setting: int | str, inputs: Json) -> int:
@@ -74,7 +77,7 @@ def grade_reply(item: Item, reply: Reply) -> Grade:
     if not quoted:
         return Grade(NO_ANSWER, detail)
     answer = _Answer(item)
-    excerpts = [answer.grade(excerpt, limit) for excerpt in quoted[:k]]
+    excerpts = [answer.grade(excerpt, limit, is_first=rank == 1) for rank, excerpt in enumerate(quoted[:k], 1)]
     is_hit = any(excerpt.strict_similarity >= THRESHOLD for excerpt in excerpts[:DEFAULT_K])
     outcome = FALSE_ALARM if is_sound(item) else "hit" if is_hit else "miss"
     return Grade(outcome, detail | answer.place() | {"excerpts": list(map(asdict, excerpts))})
@@ -117,7 +120,8 @@ class _Answer:
             words if len(words.words) >= LEAST_MATCHING_WORDS or paper.count(witness) == 1 else Words("")
             for witness, words in zip(key.witnesses, map(strict_words, key.witnesses), strict=True)
         ]
-        self._spans, self._witnesses = self._find(key.truths), self._find(key.witnesses)
+        self._strict_consequences = [strict_words(step) for step in key.consequences]
+        self._spans, self._witnesses = self._find(key.truths), self._find([*key.witnesses, *key.consequences])
         self._sections = {self._section_of(span) for span in self._spans}
 
     def place(self) -> Json:
@@ -126,14 +130,14 @@ class _Answer:
             return {"region": None, "section": None}
         return {"region": self._outline.region_of(self._spans[0]), "section": self._section_of(self._spans[0])[1]}
 
-    def grade(self, text: str, limit: int) -> Excerpt:
+    def grade(self, text: str, limit: int, is_first: bool) -> Excerpt:
         whole = Words(text)
         kept = cut(text, limit) if len(whole.words) > limit else text
         published, nearest = _best(whole, self._truths, _match_in_bounded_time)
         strict, strictly_nearest = self._against_truths(kept)
         witness = None
         if strict < THRESHOLD:
-            contradicting, index = self._against_witnesses(kept)
+            contradicting, index = self._against_witnesses(kept, is_first)
             strict, witness = (contradicting, index) if contradicting >= THRESHOLD else (strict, None)
         place = self._locator.find(kept)
         return Excerpt(
@@ -153,10 +157,11 @@ class _Answer:
         quoted = self._formulae.truth_quoted(excerpt) if score < THRESHOLD else None
         return (score, nearest) if quoted is None else (1.0, quoted)
 
-    def _against_witnesses(self, excerpt: str) -> tuple[float, int]:
+    def _against_witnesses(self, excerpt: str, is_first: bool) -> tuple[float, int]:
         """Where two passages contradict each other, a reader cannot tell which of them was altered."""
         quoted = self._formulae.witness_quoted(excerpt)
-        return _best(strict_words(excerpt), self._strict_witnesses, strict_match) if quoted is None else (1.0, quoted)
+        counted = self._strict_witnesses + self._strict_consequences if is_first else self._strict_witnesses
+        return _best(strict_words(excerpt), counted, strict_match) if quoted is None else (1.0, quoted)
 
     def _find(self, passages: Sequence[str]) -> list[Span]:
         return [place.span for passage in passages if (place := self._locator.find(passage))]

@@ -24,6 +24,11 @@ class Key:
     witnesses: Sequence[str] = ()
     """Unaltered passages that show the error to be one."""
     subset: str | None = None
+    consequences: Sequence[str] = ()
+    """Unaltered steps that fail because of the error. They count as witnesses do, but for the first excerpt alone.
+
+    Most are in proofs, so a reply that filled its list with proofs would hit them unread.
+    """
 
 
 def make_item(item_id: str, origin: Origin, paper: str, key: Key, pdf: Json | None = None) -> Item:
@@ -31,10 +36,17 @@ def make_item(item_id: str, origin: Origin, paper: str, key: Key, pdf: Json | No
 
     The FLAWS code counts the passages that were replaced as blocks too.
     """
-    blocks = [*key.truths, *key.originals] if origin == "flaws" else key.truths
+    blocks = [*key.truths, *key.originals] if origin == "flaws" else [*key.truths, *key.consequences]
     inputs = {"paper": paper, "longest_block": max(len(block.split()) for block in blocks), "pdf": pdf}
+    return Item(item_id, origin, item_id, key.subset or key.paper_id, inputs, _stored(key))
+
+
+def _stored(key: Key) -> Json:
+    """A key without consequences has no such field, so that the splits that have none keep their hashes."""
     stored = {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(key).items()}
-    return Item(item_id, origin, item_id, key.subset or key.paper_id, inputs, stored)
+    if not key.consequences:
+        del stored["consequences"]
+    return stored
 
 
 def key_of(item: Item) -> Key:

@@ -8,11 +8,13 @@ import pytest
 
 from flawline.papers._hard.split import hard_split, load_paper, paper_names
 from flawline.papers.asking._patterns import _near_formulae, _odd_lines, _stray_numbers
+from flawline.papers.benchmark import BENCHMARK
+from flawline.papers.items import Key, make_item
 from flawline.papers.latex.outline import Outline, Span
 from flawline.papers.matching import LEAST_MATCHING_WORDS, THRESHOLD, score_of, strict_match, strict_words
 from flawline.papers.planting.by_model import _TELL, _balance
 from resources.splits import dataset_hash
-from tests.papers.support import case_of, reply
+from tests.papers.support import ELSEWHERE, NEIGHBOUR, PAPER, TRUTH, case_of, reply
 
 PAPERS = {name: load_paper(name) for name in paper_names()}
 each_paper = pytest.mark.parametrize("paper", PAPERS.values(), ids=PAPERS)
@@ -47,7 +49,7 @@ def test_the_split_is_large_and_varied_and_keeps_its_content():
         len({item.id for item in items}) == len({item.inputs["paper"] for item in items}) == len(errors) + len(PAPERS)
     )
     # Stored replies, those under examples/ too, answer these very texts.
-    assert dataset_hash(items)[:12] == "HASH"
+    assert dataset_hash(items)[:12] == "ec613f8e78ac"
 
 
 @each_paper
@@ -88,7 +90,7 @@ def test_the_claim_holds_as_written_and_fails_as_altered(paper, error):
 def test_each_truth_can_be_quoted_and_has_no_near_copy(paper, error):
     item = paper.item(error)
     rest = item.inputs["paper"]
-    for truth in item.key["truths"]:
+    for truth in [*item.key["truths"], *item.key.get("consequences", ())]:
         # A window of the similarity starts at a sentence, so a truth that starts within one could be missed.
         assert re.search(rf"(?:[.\]}}] |\n|\\item ){re.escape(truth)}", item.inputs["paper"])
         assert len(strict_words(truth).words) >= LEAST_MATCHING_WORDS
@@ -97,6 +99,17 @@ def test_each_truth_can_be_quoted_and_has_no_near_copy(paper, error):
     others = strict_words(rest)
     for passage in (passage for edit in error.edits for passage in edit):
         assert score_of(strict_match(strict_words(passage), others)) < THRESHOLD
+
+
+def test_the_step_that_fails_counts_only_as_the_first_excerpt():
+    subject = make_item("p", "model", PAPER, Key("p", [TRUTH], "It shrinks.", "", "", consequences=[NEIGHBOUR]))
+    first, later, altered = (
+        case_of(reply(*excerpts), subject=subject)
+        for excerpts in ((NEIGHBOUR, ELSEWHERE), (ELSEWHERE, NEIGHBOUR), (ELSEWHERE, TRUTH))
+    )
+    assert (first.outcome, later.outcome, altered.outcome) == ("hit", "miss", "hit")
+    assert BENCHMARK.view(first).blocks[0].texts == (NEIGHBOUR, NEIGHBOUR)
+    assert later.labels[0].label == "matching_artefact"
 
 
 @each_error

@@ -113,8 +113,8 @@ def test_there_are_no_fresh_hard_papers(workdir):
 def test_patterns_pass_the_demonstration_set_and_not_the_hard_one():
     assert sum(hits("patterns", each)[0] for each in BENCHMARK.builtin("eval").items) >= 22
     flawed = [each for each in BENCHMARK.builtin("hard").items if each.key["truths"]]
-    patterns, floor = (sum(hits(name, each)[0] for each in flawed) for name in ("patterns", "random-passages"))
-    assert patterns - floor <= 0.1 * len(flawed)
+    counts = {name: sum(hits(name, each)[0] for each in flawed) for name in BENCHMARK.baselines}
+    assert max(counts.values()) - counts["random-passages"] <= 0.1 * len(flawed)
 
 
 def test_the_audit_says_what_patterns_earn_and_accuses_no_sound_paper(workdir):

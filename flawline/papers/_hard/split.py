@@ -35,19 +35,19 @@ class HardPaper:
     errors: list[PlantedError]
 
     def item(self, error: PlantedError) -> Item:
-        """The truths are the altered passages, which are whole sentences, and the consequences."""
+        """The truths are the altered passages, which are whole sentences."""
         altered = self.text
         for original, modified in error.edits:
             span = self._only_place(original, altered, error)
             altered = altered[: span.start] + modified + altered[span.end :]
-        truths = [*(modified for _, modified in error.edits), *error.consequences]
         key = Key(
             self.name,
-            [self._only_place(truth, altered, error).of(altered).strip() for truth in truths],
+            [self._only_place(modified, altered, error).of(altered).strip() for _, modified in error.edits],
             f"{' '.join(error.explanation.split())} Claim: {' '.join(error.claim.split())}",
             error.category,
             _PLANTER,
             originals=[original.strip() for original, _ in error.edits],
+            consequences=[self._only_place(step, altered, error).of(altered).strip() for step in error.consequences],
         )
         return make_item(f"{self.name}:{error.id}", "model", altered, key)
 

@@ -46,4 +46,5 @@ def view_of(case: Case) -> ItemView:
         blocks.append(Contrast(("As written", "With the error"), (before, after), marks_changes=True))
     blocks += [Verbatim("Also counts as the error", truth) for truth in key.truths[len(key.originals) :]]
     blocks += [Verbatim("What shows it to be an error", witness) for witness in key.witnesses]
+    blocks += [Verbatim("The step that fails, which counts as a first excerpt", step) for step in key.consequences]
     return ItemView(statement, summary, ("Rank", "Excerpt", "Similarity", "Strict", "Judge", "Place"), rows, blocks)

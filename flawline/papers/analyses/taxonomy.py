@@ -75,7 +75,7 @@ def side_by_side(case: Case) -> Contrast:
     excerpt = graded_excerpts(case)[index]
     key, prediction = key_of(case.item), f"Prediction: excerpt {index + 1}"
     if excerpt.witness is not None:
-        witness = key.witnesses[excerpt.witness]
+        witness = [*key.witnesses, *key.consequences][excerpt.witness]
         return Contrast((prediction, "Truth: the passage that the error contradicts"), (excerpt.text, witness))
     truth = key.truths[excerpt.truth if case.outcome == "hit" else 0]
     return Contrast((prediction, "Truth: the planted error"), (excerpt.text, truth))
