@@ -127,3 +127,11 @@ def test_the_audit_says_what_patterns_earn_and_accuses_no_sound_paper(workdir):
     assert [(row[2][:3], row[3]) for row in table.rows if row[0] == "patterns"] == [("9/9", "+100")]
     assert "more than chance: patterns" in table.caption
     assert "No answer beats the floor" in floor_table(list(rulings.values())[:2]).caption
+
+
+def test_the_audit_tries_the_words_before_each_theorem(workdir):
+    theorem = "\n\\begin{theorem}The sweeps converge.\\end{theorem}\n"
+    before, after = (PAPER.replace(TRUTH, text) for text in (TRUTH + theorem, theorem + TRUTH))
+    rulings = audit_items(workdir, "papers", [item(paper=before), item(paper=after, name="q"), item(name="r")])
+    strict = {row[0]: row[2] for row in floor_table(list(rulings.values())).rows}
+    assert strict["the words before each theorem"].startswith("1/3")

@@ -15,7 +15,7 @@ from flawline.audit.verdicts import NO_OP, REFERENCE
 from flawline.papers._sound import NO_ERROR_REPLY, is_sound
 from flawline.papers.grading import DEFAULT_K, DEFAULT_WORD_LIMIT, cut
 from flawline.papers.items import key_of
-from flawline.papers.latex.outline import Outline
+from flawline.papers.latex.outline import THEOREMS, Outline
 from flawline.papers.locating import Locator
 from flawline.papers.markers import write_reply
 from flawline.papers.scoring import hits_of
@@ -69,7 +69,9 @@ async def probe(bench: Bench) -> None:
 
 
 def _unread(paper: str) -> dict[str, Trial]:
-    body = paper[slice(*Outline(paper).body)]
+    outline = Outline(paper)
+    body = outline.body.of(paper)
+    preceding = [paper[: theorem.start].split() for theorem in outline.environments(THEOREMS)[:DEFAULT_K]]
     openings = Counter(" ".join(sentence.split()[:3]) for sentence in re.split(r"(?<=[.!?])\s+", body))
     words, common = body.split(), [opening for opening, _ in openings.most_common(DEFAULT_K)]
     starts = [place * len(words) // DEFAULT_K for place in range(DEFAULT_K)]
@@ -80,6 +82,7 @@ def _unread(paper: str) -> dict[str, Trial]:
         "the commonest sentence openings": common,
         "evenly spaced passages": [" ".join(words[start : start + DEFAULT_WORD_LIMIT]) for start in starts],
         "the paragraphs with the most figures": [cut(part, DEFAULT_WORD_LIMIT) for part in numeric[:DEFAULT_K]],
+        "the words before each theorem": [" ".join(part[-DEFAULT_WORD_LIMIT:]) for part in preceding],
     }
     baselines = {FLOOR: "random-passages", "theorems and equations": "theorems-and-equations", "patterns": "patterns"}
     trials = {name: Trial(name=f"{BASELINE}{baseline}", answer="") for name, baseline in baselines.items()}
