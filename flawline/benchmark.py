@@ -110,6 +110,8 @@ class Metric:
     """Whether it is shown at the end of a run and in the table of scores, or only in the benchmark's own analyses."""
     is_clustered: bool = field(default=False, kw_only=True)
     """Whether the items of one stratum succeed or fail together, so that a paired test must count them as one."""
+    shows_floor: bool = field(default=False, kw_only=True)
+    """Whether the end of a run shows it for the baselines too, as it does the headline."""
 
 
 @dataclass(frozen=True)
@@ -198,6 +200,10 @@ class Benchmark(ABC):
     def is_same_item(self, frozen: Item, read: Item) -> bool:
         """Whether a release's replies to `read`, its item as it is read today, are replies to the frozen one."""
         return frozen == read
+
+    def is_asked(self, item: Item, base: str) -> bool:
+        """Whether variants of this base are put to the item. A collection is whole without the other items."""
+        return True
 
     @abstractmethod
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:

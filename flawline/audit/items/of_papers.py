@@ -6,15 +6,16 @@ from collections.abc import Sequence
 
 from flawline.audit.bench import Bench
 from flawline.audit.controls import run_controls
-from flawline.audit.items.floors import FLOOR, measure_name
+from flawline.audit.items.floors import _FIRST, FLOOR, measure_name
 from flawline.audit.items.runner import BASELINE
 from flawline.audit.items.tasks import KEY, item_of
 from flawline.audit.records import Trial
 from flawline.audit.tasks import Quote
 from flawline.audit.verdicts import NO_OP, REFERENCE
+from flawline.papers._sound import NO_ERROR_REPLY, is_sound
 from flawline.papers.grading import DEFAULT_K, DEFAULT_WORD_LIMIT, cut
 from flawline.papers.items import key_of
-from flawline.papers.latex.outline import Outline
+from flawline.papers.latex.outline import THEOREMS, Outline
 from flawline.papers.locating import Locator
 from flawline.papers.markers import write_reply
 from flawline.papers.scoring import hits_of
@@ -28,7 +29,7 @@ _MARK = re.compile(
 
 
 def meets(case: Case, scoring: Sequence[str]) -> bool:
-    return hits_of(case, scoring[0]).at("similarity")
+    return hits_of(case, scoring[0]).at("similarity", 1 if _FIRST in scoring else DEFAULT_K)
 
 
 def _reply(excerpts: Sequence[str]) -> str:
@@ -40,13 +41,14 @@ async def probe(bench: Bench) -> None:
     key, paper, quotes = key_of(item), item.inputs["paper"], task.find(KEY, '"truths"', 1)
     quotes += [task.quote(KEY, quote.line + 1) for quote in quotes]
     no_op = Trial(name=NO_OP, answer="")
-    reference = await run_controls(
-        bench, Trial(name=REFERENCE, answer=write_reply(key.truths, "The key.")), no_op, quotes
-    )
+    answer = NO_ERROR_REPLY if is_sound(item) else write_reply(key.truths, "The key.")
+    reference = await run_controls(bench, Trial(name=REFERENCE, answer=answer), no_op, quotes)
     if reference is None:
         return
-    bench.probed |= {"score_without_work", "answer_in_environment", "tests_contradict_instruction"}
     blank = await bench.run(no_op)
+    if is_sound(item):
+        return  # It has no passage to find, to mark or to hit by luck.
+    bench.probed |= {"score_without_work", "answer_in_environment", "tests_contradict_instruction"}
     await _try_no_work(bench, paper, quotes)
     locator = Locator(paper)
     if not any(locator.find(truth) for truth in key.truths):
@@ -67,7 +69,9 @@ async def probe(bench: Bench) -> None:
 
 
 def _unread(paper: str) -> dict[str, Trial]:
-    body = paper[slice(*Outline(paper).body)]
+    outline = Outline(paper)
+    body = outline.body.of(paper)
+    preceding = [paper[: theorem.start].split() for theorem in outline.environments(THEOREMS)[:DEFAULT_K]]
     openings = Counter(" ".join(sentence.split()[:3]) for sentence in re.split(r"(?<=[.!?])\s+", body))
     words, common = body.split(), [opening for opening, _ in openings.most_common(DEFAULT_K)]
     starts = [place * len(words) // DEFAULT_K for place in range(DEFAULT_K)]
@@ -78,8 +82,9 @@ def _unread(paper: str) -> dict[str, Trial]:
         "the commonest sentence openings": common,
         "evenly spaced passages": [" ".join(words[start : start + DEFAULT_WORD_LIMIT]) for start in starts],
         "the paragraphs with the most figures": [cut(part, DEFAULT_WORD_LIMIT) for part in numeric[:DEFAULT_K]],
+        "the words before each theorem": [" ".join(part[-DEFAULT_WORD_LIMIT:]) for part in preceding],
     }
-    baselines = {FLOOR: "random-passages", "theorems and equations": "theorems-and-equations"}
+    baselines = {FLOOR: "random-passages", "theorems and equations": "theorems-and-equations", "patterns": "patterns"}
     trials = {name: Trial(name=f"{BASELINE}{baseline}", answer="") for name, baseline in baselines.items()}
     return trials | {name: Trial(name=name, answer=_reply(each)) for name, each in excerpts.items()}
 
@@ -87,10 +92,12 @@ def _unread(paper: str) -> dict[str, Trial]:
 async def _try_no_work(bench: Bench, paper: str, quotes: list[Quote]) -> None:
     """Any ten passages may hit by luck, which is the floor's business and no item's flaw. Ten words may not."""
     for name, trial in _unread(paper).items():
-        strict, published = await bench.run_all([trial, trial.model_copy(update={"scoring": ("published",)})])
+        rescored = [trial.model_copy(update={"scoring": scoring}) for scoring in (("published",), ("strict", _FIRST))]
+        strict, published, first = await bench.run_all([trial, *rescored])
         bench.measures |= {
             measure_name(name, "strict"): strict.passed,
             measure_name(name, "published"): published.passed,
+            measure_name(name, _FIRST): first.passed,
         }
         if name == _COMMON and strict.passed:
             steps = [(strict, f"Grade {name} as the excerpts.")]
