@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from flawline.benchmark import Benchmark, ItemView, Outcome, Panel, Session, Variant
+from flawline.benchmark import BUILTIN_SPLITS, HARD_SPLIT, Benchmark, ItemView, Outcome, Panel, Session, Variant
 from flawline.records import Case, Dataset, Grade, Import, Item, Json, Judgement, Label, Reply, Score, Step
 from flawline.report.content import Evaluation, Section
 from flawline.twins import asking, coding, metrics, scoring
@@ -19,6 +19,7 @@ class Twins(Benchmark):
     title = "Twins"
     description = "Does the model solve a valid mechanics problem, and reject a twin that one datum makes impossible?"
     credit = "After the paired flawed engineering problems of Yang and Wang (arXiv:2610.06668)."
+    builtin_splits = (*BUILTIN_SPLITS, HARD_SPLIT)
     variants = asking.CONDITIONS
     baselines = asking.BASELINES
     outcomes = (
@@ -35,14 +36,20 @@ class Twins(Benchmark):
     judge_templates = coding.TEMPLATES
 
     def builtin(self, split: str) -> Dataset:
+        from flawline.twins._hard_splits import builtin_hard_split
         from flawline.twins.generating import builtin_split
 
-        return builtin_split(split)
+        return builtin_hard_split() if split == HARD_SPLIT else builtin_split(split)
 
     def generate(self, seed: int, size: int | None) -> Dataset:
         from flawline.twins.generating import seeded_split
 
         return seeded_split(seed, size)
+
+    def generate_hard(self, seed: int, size: int | None) -> Dataset:
+        from flawline.twins._hard_splits import seeded_hard_split
+
+        return seeded_hard_split(seed, size)
 
     def read_items(self, path: Path) -> Dataset:
         from flawline.twins.own_problems import read_own_problems
