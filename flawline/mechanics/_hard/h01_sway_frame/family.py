@@ -52,6 +52,6 @@ SWAY_FRAME = HardFamily(
         )
         for hinge in "AC"
     }
-    | {"sway3_mm": StandIn("The sway is taken to {} mm.", "The sway changes for {} s.")},
+    | {"sway3_mm": StandIn("The sway is taken to {} mm.", "The sway is moved for {} s.")},
     least_answers={"jack_force_kn": 30, "residual_sway_mm": 5, "final_deflection_mm": 10},
 )
