@@ -105,12 +105,18 @@ class WorkedFamily(Family[Given]):
 
     def method_a(self, given: Given) -> Solution:
         working = self.working(given)
-        return self.conclude(working.values[RATIO], working.answers, working.decision_margin)
+        ratio = float(working.values[RATIO])
+        # Not by `conclude`, which is method B's: a fault in a function that both call would pass every gate.
+        if ratio <= 1:
+            return Solution(
+                dict(working.answers), {PREMISE_RATIO: ratio}, ratio <= VALID_MARGIN, working.decision_margin
+            )
+        return Solution(None, {PREMISE_RATIO: ratio}, is_clear=ratio >= self.premise.margin)
 
     def conclude(
         self, ratio: float, answers: Mapping[str, Any] | None = None, margin: float = float("inf")
     ) -> Solution:
-        """Either method's result, from its own value of the premise's ratio."""
+        """Method B's result, from its own value of the premise's ratio."""
         certificate = {PREMISE_RATIO: float(ratio)}
         if ratio > 1:
             return Solution(None, certificate, is_clear=bool(ratio >= self.premise.margin))

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from flawline.mechanics.families.disks import closed_form, cylinder_face, shooting
+from flawline.mechanics.families.disks import _shot_tests, closed_form, cylinder_face
 from flawline.mechanics.families.disks.disk import (
     VALID_MARGIN,
     Disk,
@@ -57,15 +57,7 @@ class SpinTest(Family[Disk]):
         return _solution(given, burst_rpm, first_yield, after.plastic_radius, residual, after.growth, operating)
 
     def method_b(self, given: Disk) -> Solution:
-        burst_rpm = rpm_of(shooting.burst_spin(given))
-        if given.overspeed_rpm >= burst_rpm:
-            return burst(given, burst_rpm)
-        disk = shooting.ShotDisk(given)
-        first_yield = disk.first_yield_spin()
-        disk.overspeed()
-        growth, residual = disk.bore(0.0)
-        operating = disk.bore(spin_of(given.operating_speed_rpm))[1]
-        return _solution(given, burst_rpm, first_yield, disk.plastic_radius, residual, growth, operating)
+        return _shot_tests.spin_test(given)
 
     def shortcuts(self, given: Disk) -> dict[str, Answers]:
         hoop_per_spin = closed_form.bore_hoop_per_spin(given)

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from flawline.mechanics.families.disks import closed_form, cylinder_face, shooting
+from flawline.mechanics.families.disks import _shot_tests, closed_form, cylinder_face
 from flawline.mechanics.families.disks.disk import (
     VALID_MARGIN,
     FittedDisk,
@@ -67,14 +67,7 @@ class ShrinkFit(Family[FittedDisk]):
         return _solution(given, burst_rpm, first_yield, after.plastic_radius, after.growth, fit, left)
 
     def method_b(self, given: FittedDisk) -> Solution:
-        burst_rpm = rpm_of(shooting.burst_spin(given))
-        if given.overspeed_rpm >= burst_rpm:
-            return burst(given, burst_rpm)
-        disk = shooting.ShotDisk(given)
-        first_yield, fit = disk.first_yield_spin(), _shot_fit(given, disk)
-        disk.overspeed()
-        growth = disk.bore(0.0)[0]
-        return _solution(given, burst_rpm, first_yield, disk.plastic_radius, growth, fit, _shot_fit(given, disk))
+        return _shot_tests.shrink_fit(given, FLAW_MARGIN)
 
     def shortcuts(self, given: FittedDisk) -> dict[str, Answers]:
         interference = 1e-3 * given.radial_interference_um
@@ -128,17 +121,6 @@ def _lame_fit(disk: FittedDisk, interference: float) -> _Fit:
     opening = closed_form.bore_hoop_per_spin(disk) - (1 - disk.poisson_ratio) * disk.density * a**2 / 4
     stress = disk.modulus * interference / a
     return _Fit(stress * (b**2 - a**2) / (2 * b**2), stress / opening)
-
-
-def _shot_fit(given: FittedDisk, disk: shooting.ShotDisk) -> _Fit:
-    """The gap u_disk − u_shaft − δ is linear in the pressure and the spin, and zero where they touch."""
-
-    def gap(spin: float, pressure: float) -> float:
-        shaft = shooting.shaft_displacement(given, spin, pressure)
-        return disk.bore(spin, pressure)[0] - shaft - 1e-3 * given.radial_interference_um
-
-    spin, pressure, overlap = spin_of(given.operating_speed_rpm), given.yield_stress_mpa, -gap(0.0, 0.0)
-    return _Fit(pressure * overlap / (gap(0.0, pressure) + overlap), spin * overlap / (gap(spin, 0.0) + overlap))
 
 
 def _after_test(fit: _Fit) -> Answers:

@@ -1,4 +1,4 @@
-"""The beam's data, in kN and m, and the form of its solution."""
+"""The beam's data, in kN and m, and the form of method A's solution. Method B uses none of these functions."""
 
 from typing import Literal, Self
 

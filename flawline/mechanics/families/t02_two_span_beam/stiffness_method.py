@@ -4,8 +4,8 @@ import numpy as np
 from scipy.linalg import orth
 from scipy.optimize import linprog
 
-from flawline.mechanics.families.t02_two_span_beam.beam import Beam, collapsed, standing
-from flawline.mechanics.family import OutOfScope, Solution
+from flawline.mechanics.families.t02_two_span_beam.beam import FLAW_MARGIN, SECTIONS, Beam
+from flawline.mechanics.family import Answers, OutOfScope, Solution
 from flawline.mechanics.hermite import bending_matrix
 
 _STEPS = 400
@@ -14,11 +14,15 @@ _MAX_SWEEPS = 20_000
 
 def solve(beam: Beam) -> Solution:
     first, second, settled, kinks = _elastic_fields(beam)
-    elastic, capacity = first + second, beam.plastic_moments
+    left, right = (
+        beam.yield_stress_mpa * size / 1e6 for size in (beam.plastic_modulus1_mm3, beam.plastic_modulus2_mm3)
+    )
+    elastic, capacity = first + second, np.minimum([left] * 3 + [np.inf] * 2, [np.inf] * 2 + [right] * 3)
     self_stress = orth(kinks, rcond=1e-8)
     collapse = _greatest_safe_factor([elastic], self_stress, capacity)
+    certificate = {"collapse_factor": collapse, "peak_over_collapse": beam.peak_load_factor / collapse}
     if beam.peak_load_factor > collapse:
-        return collapsed(beam, collapse)
+        return Solution(None, certificate, is_clear=certificate["peak_over_collapse"] >= FLAW_MARGIN)
     if np.any(np.abs(settled) >= capacity):
         raise OutOfScope("the settlement alone makes the beam yield")
     shakedown = _greatest_safe_factor([0 * elastic, first, second, elastic], self_stress, capacity)
@@ -29,7 +33,13 @@ def solve(beam: Beam) -> Solution:
         ]
     )
     at_peak = _return_mapping(settled, beam.peak_load_factor * elastic / _STEPS, kinks, capacity)
-    return standing(beam, hinge_factors, collapse, shakedown, at_peak - beam.peak_load_factor * elastic)
+    unloaded = at_peak - beam.peak_load_factor * elastic
+    if np.max(np.abs(unloaded) / capacity) > 1 + 1e-9:
+        raise OutOfScope("unloading is not elastic")
+    first_factor, first_place = min(zip(hinge_factors.tolist(), SECTIONS, strict=True))
+    answers: Answers = {"first_hinge_factor": first_factor, "first_hinge_location": first_place}
+    answers |= {"collapse_factor": collapse, "shakedown_factor": shakedown, "residual_moment_b_knm": float(unloaded[2])}
+    return Solution(answers, certificate)
 
 
 def _elastic_fields(beam: Beam) -> tuple[np.ndarray, ...]:
@@ -46,7 +56,9 @@ def _elastic_fields(beam: Beam) -> tuple[np.ndarray, ...]:
     stiffness, to_moments = np.zeros((10, 10)), np.zeros((5, 10))
     kink_forces, locked_kinks = np.zeros((10, 5)), np.zeros((5, 5))
     for index, length in enumerate(lengths):
-        element, freedoms = beam.stiffnesses[index // 2] * bending_matrix(length), slice(2 * index, 2 * index + 4)
+        inertia_m4 = (beam.inertia1_mm4 if index < 2 else beam.inertia2_mm4) / 1e12
+        element = 1e6 * beam.youngs_modulus_gpa * inertia_m4 * bending_matrix(length)
+        freedoms = slice(2 * index, 2 * index + 4)
         stiffness[freedoms, freedoms] += element
         # A node's moment is read, and its kink is put, at the start of the next element; C's at the end of the last.
         ends = [(index, 1, -1)] + ([(4, 3, 1)] if index == 3 else [])

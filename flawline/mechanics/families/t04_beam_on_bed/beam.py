@@ -1,4 +1,4 @@
-"""The beam's data, in kN and m with w downward, and the form of its solution."""
+"""The beam's data, in kN and m with w downward, and the form of method A's solution."""
 
 from typing import Literal, Self
 

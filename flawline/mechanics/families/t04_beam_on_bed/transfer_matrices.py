@@ -6,11 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import brentq, root
 
-from flawline.mechanics.families.t04_beam_on_bed.beam import BeddedBeam, solution_of
-from flawline.mechanics.family import OutOfScope, Solution
+from flawline.mechanics.families.t04_beam_on_bed.beam import LEAST_FALSE_READING_MM, LEAST_UPLIFT_MM, BeddedBeam
+from flawline.mechanics.family import Answers, OutOfScope, Solution
 
 _STEPS = 80
 _COARSE_NODES = 101
+
+
+class _Beam:
+    """The data in kN and m, converted here so that no function is shared with method A."""
+
+    def __init__(self, given: BeddedBeam) -> None:
+        self.length_m = given.length_m
+        self.stiffness = (1e6 * given.youngs_modulus_gpa) * (given.inertia_mm4 / 1e12)
+        self.bed_stiffness = given.width_m * 1000 * given.subgrade_modulus_mn_per_m3
+        first, second = (given.load1_position_m, given.load1_kn), (given.load2_position_m, given.load2_kn)
+        self.loads = [min(first, second), max(first, second)]
 
 
 @dataclass
@@ -22,9 +33,32 @@ class _March:
 
 
 def solve(beam: BeddedBeam) -> Solution:
+    converted = _Beam(beam)
+    left, march = _shoot(converted)
+    ends_mm = {"left": 1000 * left, "right": 1000 * float(march.state[0])}
+    lifted = [end for end, deflection in ends_mm.items() if deflection < 0]
+    answers: Answers = {
+        "lift_off": "both_ends" if len(lifted) == 2 else f"{lifted[0]}_end" if lifted else "none",
+        "contact_length_m": float(march.contact),
+        "max_reaction_kn_per_m": float(march.deepest * converted.bed_stiffness),
+        "max_sagging_moment_knm": float(march.sagging),
+        "max_end_uplift_mm": max(-deflection for deflection in ends_mm.values()),
+    }
+    if beam.gauge_end is None or beam.gauge_reading_mm is None:
+        return Solution(answers)
+    at_gauge, reading = ends_mm[beam.gauge_end], beam.gauge_reading_mm
+    certificate = {"true_end_displacement_mm": at_gauge}
+    if abs(reading - at_gauge) > 0.05 * max(abs(at_gauge), 1):
+        return Solution(None, certificate, is_clear=-at_gauge >= LEAST_UPLIFT_MM and reading >= LEAST_FALSE_READING_MM)
+    return Solution(answers, certificate)
+
+
+def _shoot(beam: _Beam) -> tuple[float, _March]:
+    """The left end's deflection, and the march that leaves the right end free."""
+    wavenumber = (beam.bed_stiffness / beam.stiffness / 4) ** 0.25
     # Unknowns and residuals are scaled to order one.
-    typical = sum(force for _, force in beam.loads) * beam.wavenumber / beam.bed_stiffness
-    scale = typical * beam.wavenumber ** np.arange(4)
+    typical = sum(force for _, force in beam.loads) * wavenumber / beam.bed_stiffness
+    scale = typical * wavenumber ** np.arange(4)
 
     def free_end_error(start: np.ndarray) -> np.ndarray:
         return _march(beam, *(start * scale[:2])).state[2:] / scale[2:]
@@ -33,8 +67,7 @@ def solve(beam: BeddedBeam) -> Solution:
     if np.abs(result.fun).max() > 1e-8:
         raise OutOfScope("shooting did not converge")
     deflection, slope = result.x * scale[:2]
-    march = _march(beam, deflection, slope)
-    return solution_of(beam, (deflection, march.state[0]), march.contact, march.deepest, march.sagging)
+    return float(deflection), _march(beam, deflection, slope)
 
 
 def _advance(state: np.ndarray, distance: float, ratio: float) -> np.ndarray:
@@ -51,7 +84,7 @@ def _zero_of(order: int, state: np.ndarray, distance: float, ratio: float) -> fl
     return float(brentq(lambda x: _advance(state, x, ratio)[order], 0, distance, xtol=1e-14))
 
 
-def _march(beam: BeddedBeam, deflection: float, slope: float) -> _March:
+def _march(beam: _Beam, deflection: float, slope: float) -> _March:
     march = _March(np.array([deflection, slope, 0.0, 0.0]), deepest=deflection)
     position, is_bedded = 0.0, deflection > 0
     for stop, force in [*beam.loads, (beam.length_m, 0.0)]:
@@ -74,7 +107,7 @@ def _march(beam: BeddedBeam, deflection: float, slope: float) -> _March:
     return march
 
 
-def _coarse_start(beam: BeddedBeam) -> np.ndarray:
+def _coarse_start(beam: _Beam) -> np.ndarray:
     """w(0) and w′(0) by finite differences, dropping the springs that pull until none does."""
     places, spacing = np.linspace(0, beam.length_m, _COARSE_NODES, retstep=True)
     curvature = np.diff(np.eye(_COARSE_NODES), 2, axis=0)

@@ -5,8 +5,8 @@ from scipy.linalg import eigh
 from scipy.optimize import brentq
 from threadpoolctl import threadpool_limits
 
-from flawline.mechanics.families.t08_cosine_strip.strip import ASYMMETRIC, SYMMETRIC, Strip, answers_of
-from flawline.mechanics.family import OutOfScope, Solution
+from flawline.mechanics.families.t08_cosine_strip.strip import ASYMMETRIC, SYMMETRIC, Strip
+from flawline.mechanics.family import Answers, OutOfScope, Solution
 from flawline.mechanics.hermite import bending_matrix, slope_matrix
 
 ELEMENTS = 80
@@ -72,9 +72,10 @@ def solve(strip: Strip) -> Solution:
 
 
 def _first_instability(strip: Strip) -> Solution:
-    model = _Model(strip.rise_ratio)
+    rise = strip.rise_mm / strip.thickness_mm
+    model = _Model(rise)
     # As far as the mirror image of the initial shape, beyond which the strip only stiffens.
-    deflections = np.linspace(0, 2 * strip.rise_ratio, max(_STEPS, int(8 * strip.rise_ratio)) + 1)
+    deflections = np.linspace(0, 2 * rise, max(_STEPS, int(8 * rise)) + 1)
     stiffnesses: list[float] = []
     for index, deflection in enumerate(deflections):
         stiffnesses.append(model.lowest_mode(deflection)[0])
@@ -82,7 +83,19 @@ def _first_instability(strip: Strip) -> Solution:
             critical = brentq(lambda at: model.lowest_mode(at)[0], deflections[index - 1], deflection, xtol=1e-9)
             mode = model.lowest_mode(critical)[1]
             name = SYMMETRIC if mode @ model.mirror @ mode > 0 else ASYMMETRIC
-            force = -model.internal_forces()[model.middle]
-            return Solution(answers_of(strip, name, force, critical, model.thrust(), model.clamp_curvature()))
+            return Solution({"instability_mode": name} | _in_units(strip, model, critical))
     least = min(stiffnesses) / (4 * np.pi**2)
     return Solution(None, {"least_tangent_stiffness": least}, is_clear=least >= _CLEAR_STIFFNESS)
+
+
+def _in_units(strip: Strip, model: _Model, deflection: float) -> Answers:
+    """From the axial stiffness EA and the slenderness t/L, so that no function is shared with method A."""
+    axial_stiffness = 1000 * strip.youngs_modulus_gpa * strip.thickness_mm * strip.width_mm
+    slenderness = strip.thickness_mm / strip.span_mm
+    newtons = axial_stiffness * slenderness**2 / 12
+    return {
+        "critical_force_n": float(-model.internal_forces()[model.middle]) * newtons * slenderness,
+        "critical_deflection_mm": float(deflection) * strip.thickness_mm,
+        "axial_force_n": model.thrust() * newtons,
+        "clamp_moment_nmm": abs(model.clamp_curvature()) * newtons * strip.thickness_mm,
+    }
