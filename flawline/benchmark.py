@@ -108,6 +108,8 @@ class Metric:
     is_rate: bool = True
     is_summarised: bool = True
     """Whether it is shown at the end of a run and in the table of scores, or only in the benchmark's own analyses."""
+    is_clustered: bool = field(default=False, kw_only=True)
+    """Whether the items of one stratum succeed or fail together, so that a paired test must count them as one."""
 
 
 @dataclass(frozen=True)
@@ -184,6 +186,10 @@ class Benchmark(ABC):
     def import_detail(self, settings: Json) -> Json:
         """What is added to the detail of each reply that was imported with these settings, for `grade` to see."""
         return {}
+
+    def is_same_item(self, frozen: Item, read: Item) -> bool:
+        """Whether a release's replies to `read`, its item as it is read today, are replies to the frozen one."""
+        return frozen == read
 
     @abstractmethod
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
