@@ -16,7 +16,7 @@ Kind = Literal["solve", "valid_twin", "flawed_twin", "flawed", "clean_solution",
 """`solve` and `flawed` items stand alone; twins, and worked solutions to check, come in pairs."""
 FLAWED_KINDS = ("flawed_twin", "flawed")
 CRITIQUE_KINDS = ("clean_solution", "flawed_solution")
-TIERS = (1, 2)
+TIERS = (1, 2, 3)
 
 Answers = dict[str, float | str]
 
@@ -130,9 +130,9 @@ def link_twins(items: Sequence[Item]) -> list[Item]:
 
 
 def tier_of(item: Item) -> int | None:
-    """Families F01 to F13 are Tier 1, and those named with a T are Tier 2. A user's own problems have no tier."""
-    match = re.fullmatch(r"([FT])\d\d", item.key.get("family") or "")
-    return {"F": 1, "T": 2}[match[1]] if match else None
+    """Families F01 to F13 are Tier 1, those with a T Tier 2, and with an H Tier 3. A user's own have no tier."""
+    match = re.fullmatch(r"([FTH])\d\d", item.key.get("family") or "")
+    return {"F": 1, "T": 2, "H": 3}[match[1]] if match else None
 
 
 def problem_of(item: Item) -> Problem:

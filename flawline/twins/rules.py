@@ -147,5 +147,5 @@ RULES: tuple[Rule[Any], ...] = (
 )
 
 KEY_CHECKS = (
-    KeyCheck("opensees", "OpenSees reproduces the keys and flaws of the beam, bed and strip.", _check_with_opensees),
+    KeyCheck("opensees", "OpenSees reproduces the keys and flaws of the families it models.", _check_with_opensees),
 )

@@ -1,4 +1,4 @@
-"""A third opinion on the keys of T02, T04 and T08, from OpenSees. It shares no code with methods A and B.
+"""A third opinion on the keys of T02, T04, T08 and Tier 3, from OpenSees. It shares no code with methods A and B.
 
 OpenSees holds one global model and prints when it exits, so it only ever runs in a process of its own.
 """
@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-FAMILIES = ("T02", "T04", "T08")
+FAMILIES = ("T02", "T04", "T08", "H01", "H02", "H03", "H04", "H05", "H06")
 _SECONDS_PER_PROBLEM = 20
 
 

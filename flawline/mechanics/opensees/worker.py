@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from flawline.mechanics.opensees import beam_on_bed, cosine_strip, two_span_beam
+from flawline.mechanics.opensees._hard import MODELS as HARD_MODELS
 from flawline.mechanics.opensees.analysis import NotConverged
 
-_MODELS = {"T02": two_span_beam.solve, "T04": beam_on_bed.solve, "T08": cosine_strip.solve}
+_MODELS = {"T02": two_span_beam.solve, "T04": beam_on_bed.solve, "T08": cosine_strip.solve} | HARD_MODELS
 
 
 def _load_opensees() -> Any:

@@ -22,7 +22,11 @@ def _rates(caption: str, evaluations: Sequence[Evaluation], metrics: Sequence[Me
 
 
 def by_tier(evaluations: Sequence[Evaluation]) -> list[Block]:
-    captions = {1: "Tier 1: standard problems of one topic", 2: "Tier 2: problems with several regimes"}
+    captions = {
+        1: "Tier 1: standard problems of one topic",
+        2: "Tier 2: problems with several regimes",
+        3: "Tier 3: test reports on structures whose regimes interact",
+    }
     return [block for tier in TIERS for block in _rates(captions[tier], evaluations, BY_TIER, tier)]
 
 
@@ -46,7 +50,9 @@ def by_family(models: Sequence[Evaluation]) -> list[Block]:
             (label, each, [problem_trials(_of_family(each, name)) for name in families])
             for label, each in labelled(models)
         ]
-        for metric, counted in (("solve_accuracy", "problems solved"), ("rejection", "flawed twins rejected")):
+        # Tier 3 comes in pairs.
+        solved = ("valid_twin_accuracy", "valid twins solved") if tier == 3 else ("solve_accuracy", "problems solved")
+        for metric, counted in (solved, ("rejection", "flawed twins rejected")):
             rows = [
                 (label, *(Linked(count_of(family[metric].values()), each, family[metric]) for family in found))
                 for label, each, found in trials
