@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from assets.audit.state import TABLE_OF, SuiteState
+from flawline.audit.items._twins_floor import threshold_table
 from flawline.audit.items.floors import floor_table
 from flawline.audit.records import KINDS, VERDICTS
 from flawline.audit.verdicts import Ruling, suite_wide
@@ -101,7 +102,7 @@ def _sections(state: SuiteState, rulings: Sequence[Ruling]) -> list[Section]:
         Section("What was found", [Table("Tasks by kind of flaw", ("Kind", "Proved and material", "Flagged"), found)]),
         Section("What was probed", coverage, is_public=True),
     ]
-    if table := floor_table(rulings):
+    if table := floor_table(rulings) or threshold_table(rulings):
         sections.append(Section("Answers that take no work", [table], is_public=True))
     weaknesses: list[Block] = []
     for finding, shown_by in suite_wide(rulings):

@@ -1,4 +1,4 @@
-"""The prompt conditions, and the baselines that answer without reading the problem.
+"""The prompt conditions, and the baselines that answer without solving the problem.
 
 A condition crosses two things: an instruction to check the statement, and a reply that may call it flawed.
 """
@@ -81,10 +81,23 @@ async def _constant_guess(inputs: Json, variant: Variant, session: Session) -> R
     return Reply("ok", json.dumps(reply), detail=_detail(variant))
 
 
+async def _learned_threshold(inputs: Json, variant: Variant, session: Session) -> Reply:
+    from flawline.twins._thresholds import calls_flawed
+
+    problem = Problem.model_validate(inputs)
+    answer = _always_reject if problem.solution is None and calls_flawed(problem) else _constant_guess
+    return await answer(inputs, variant, session)
+
+
 BASELINES = {
     "always-reject": Baseline("Declines every problem, and faults every worked solution at step 1.", _always_reject),
     "constant-guess": Baseline(
         "Answers 1 to every number and the first option to every choice, and passes every worked solution.",
         _constant_guess,
+    ),
+    "learned-threshold": Baseline(
+        "Declines a problem if one printed number, or a ratio of two, is past a threshold learned on other twins. "
+        "Otherwise it makes the constant guess.",
+        _learned_threshold,
     ),
 }

@@ -9,6 +9,7 @@ from assets.audit.probing import Prober
 from assets.audit.reporting import state_of
 from assets.audit.state import SuiteState
 from assets.freshness import PartitionState
+from flawline.audit.items._twins_floor import threshold_table
 from flawline.audit.items.floors import floor_table
 from flawline.audit.reading.suites import suite_name
 from flawline.audit.verdicts import suite_wide
@@ -102,7 +103,7 @@ def _summarise(state: SuiteState, model: str | None) -> bool:
         print_table(("Task", "Verdict", "Proved", "Why"), rows)
     for finding, shown_by in suite_wide(rulings):
         print(plain(f"{standing(finding)}, on {len(shown_by)} of {len(rulings)} tasks: {finding.claim.summary}"))
-    if table := floor_table(rulings):
+    if table := floor_table(rulings) or threshold_table(rulings):
         print_table(table.columns, table.rows, table.caption)
     if flags := sum(not finding.is_material for each in rulings for finding in each.own_findings):
         print(f"Flags, which decide no verdict: {flags}. They are in the report, and in the table audit_findings.")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from flawline.audit.bench import Bench
 from flawline.audit.controls import run_controls
+from flawline.audit.items._twins_floor import try_threshold
 from flawline.audit.items.tasks import KEY, item_of
 from flawline.audit.items.twins_critique import probe_critique
 from flawline.audit.items.twins_with_model import STATEMENT, ask_for_solutions
@@ -61,6 +62,7 @@ async def probe(bench: Bench) -> None:
             "no_work",
         )
     await _check_lookalikes(bench, key, quotes)
+    await try_threshold(bench, item)
     if key.flaw:
         summary = "Declining unread passes every flawed problem. Only a whole pair shows the work."
         steps = [(reference, "Grade a reply that declines and gives no cause.")]
