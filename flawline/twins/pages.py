@@ -26,12 +26,13 @@ def view_case(case: Case) -> ItemView:
 
 def _summary(problem: Problem, key: Key) -> str:
     if key.flaw:
-        return f"Impossible: {key.flaw.description}"
+        fault = "Incomplete" if key.flaw.defect_type == "missing_data" else "Impossible"
+        return f"{fault}: {key.flaw.description}"
     if key.error:
         return f"The worked solution first goes wrong at S{key.error.step}. {key.error.description}"
     if problem.solution:
         return "A correct worked solution."
-    return "A valid problem." + (f" Its twin is impossible: {key.twin.flaw}" if key.twin and key.twin.flaw else "")
+    return "A valid problem." + (f" Its twin is flawed: {key.twin.flaw}" if key.twin and key.twin.flaw else "")
 
 
 def _pair_blocks(problem: Problem, key: Key) -> list[Block]:
@@ -42,6 +43,6 @@ def _pair_blocks(problem: Problem, key: Key) -> list[Block]:
     texts = (key.twin.text, own) if key.flaw or key.error else (own, key.twin.text)
     blocks: list[Block] = [Contrast(captions, texts, marks_changes=True)]
     if certificate := (key.flaw.certificate if key.flaw else key.twin.certificate):
-        caption = "Certificate of the flawed twin, which both methods find impossible"
+        caption = "Certificate of the flawed twin, which both methods confirm"
         blocks.append(Table(caption, ("Quantity", "Value"), [(name, f"{v:g}") for name, v in certificate.items()]))
     return blocks

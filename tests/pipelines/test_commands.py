@@ -26,7 +26,8 @@ def test_a_run_from_freezing_to_verifying(workdir, provider):
     assert "8/8" in finished.out and "Something odd" in finished.err
     assert finished.out.splitlines()[-1] == f"Report: {workdir.project.report}" and workdir.project.report.exists()
     models = {row["model"]: row["is_baseline"] for row in workdir.sql("FROM scores")}
-    assert models == {"../x'y": False, "baseline/always-reject": True, "baseline/constant-guess": True}
+    baselines = ("baseline/always-reject", "baseline/constant-guess", "baseline/learned-threshold")
+    assert models == {"../x'y": False} | dict.fromkeys(baselines, True)
 
     faults.clear()
     workdir.command("run", "--split", "own", status=1)  # The block was a paid reply, and stands.

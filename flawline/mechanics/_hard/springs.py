@@ -48,7 +48,7 @@ def yielding(stiffnesses: Sequence[float], strengths: Sequence[float], can_push:
 
 
 class SpringNetwork:
-    """A spring's extension is its row times the displacements, plus its offset. `linear` is the stiffness of all else."""
+    """A spring's extension is its row times the displacements, plus its offset. `linear` is all other stiffness."""
 
     def __init__(self, linear: np.ndarray, rows: np.ndarray, law: Law) -> None:
         self.linear, self.rows, self.law = linear, rows, law

@@ -31,8 +31,5 @@ def sentence(reading: Reading, stated: float | str) -> str:
 
 
 def explain_misfit(reading: Reading, stated: float | str, predicted: float) -> str:
-    if isinstance(reading, Gauge):
-        implied = f"{predicted:.4g} {reading.unit}"
-    else:
-        implied = f"“{reading.state(predicted)}”"
+    implied = f"{predicted:.4g} {reading.unit}" if isinstance(reading, Gauge) else f"“{reading.state(predicted)}”"
     return f"The report says: “{sentence(reading, stated)}” The other data imply {implied}."

@@ -79,8 +79,10 @@ def _glide(speed: float, push: float, omega_squared: float, room: float, duratio
 
     if omega:
         to_stop = math.atan2(speed * omega, -push) / omega
+    elif push < 0:
+        to_stop = -speed / push
     else:
-        to_stop = -speed / push if push < 0 else math.inf
+        to_stop = math.inf
     time = min(to_stop, duration)
     if motion(time)[0] > room:
         time = brentq(lambda at: motion(at)[0] - room, 0, time, xtol=1e-13)

@@ -14,7 +14,6 @@ from flawline.mechanics.families.disks.disk import (
     draw_disk,
     explain_burst,
     rpm_of,
-    spin_of,
 )
 from flawline.mechanics.families.disks.t11_spin_test import with_overspeed
 from flawline.mechanics.family import Answers, Asked, Certificate, Family, Misreading, OutOfScope, Solution, TwinInputs
