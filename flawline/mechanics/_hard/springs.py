@@ -74,12 +74,13 @@ class SpringNetwork:
         done, targets, regimes = 0.0, [1.0], None
         for _ in range(_MAX_STEPS):
             is_shortest = targets[-1] - done <= 0.5**_HALVINGS
-            actions = np.split(start + targets[-1] * (end - start), [len(self.loads), len(end) - len(held)])
-            found = self._equilibrium(*actions, held=list(held))
+            actions = start + targets[-1] * (end - start)
+            next_loads, next_offsets, positions = np.split(actions, [len(self.loads), len(end) - len(held)])
+            found = self._equilibrium(next_loads, next_offsets, positions, list(held))
             if found and (is_shortest or found[1].regimes == regimes):
                 self.has_yielded |= found[1].sets != self.springs.sets
                 self.displacements, self.springs = found
-                self.loads, self.offsets = actions[:2]
+                self.loads, self.offsets = next_loads, next_offsets
                 done, regimes = targets.pop(), self.springs.regimes
                 if not targets:
                     return
