@@ -13,7 +13,7 @@ from flawline.records import Dataset, Item
 from flawline.twins.generating import MAX_SIZE
 from flawline.twins.problems import Answers, Flaw, Key, Problem, Quantity, Tolerance, link_twins, make_item
 
-GENERATOR_VERSION = "hard-1"
+GENERATOR_VERSION = "hard-2"
 PAIRS_PER_FAMILY = 6
 """In `hard`. One of every so many pairs lacks a datum."""
 _SIZE = 2 * PAIRS_PER_FAMILY * len(TIER_3)
@@ -45,13 +45,17 @@ def _items(tag: str, size: int) -> Iterator[Item]:
         family = families[place]
         if 2 * index + 1 == size:
             name = f"{family.name}-{tag}-solve01"
-            valid = draw_valid(family, Random(name))
+            valid = draw_valid(family, _stream(name))
             yield make_item(name, _problem(family, valid.report), _valid_key(family, valid))
             return
         name = f"{family.name}-{tag}-pair{turn + 1:02d}"
         lacks_datum = (turn + place + 1) % PAIRS_PER_FAMILY == 0
-        pair = (draw_incomplete if lacks_datum else draw_contradicted)(family, Random(name))
+        pair = (draw_incomplete if lacks_datum else draw_contradicted)(family, _stream(name))
         yield from pair_items(family, name, pair)
+
+
+def _stream(name: str) -> Random:
+    return Random(f"{GENERATOR_VERSION} {name}")
 
 
 def pair_items(family: HardFamily, name: str, pair: Pair) -> list[Item]:

@@ -119,6 +119,8 @@ class HardFamily:
     """For each datum that a twin may lack."""
     least_answers: Mapping[str, float] = field(default_factory=dict)
     """A smaller answer is a difference of large numbers, for which a relative tolerance would be unfair."""
+    ascending: tuple[str, ...] = ()
+    """Gauges that cannot be in another order, such as a least value and a last one."""
     agreement: float = 1e-4
     """How closely the methods must agree, relatively."""
 

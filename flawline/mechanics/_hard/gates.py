@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flawline.mechanics._hard.family import Data, Gauge, HardFamily, Observation, Reading, Response
+from flawline.mechanics._hard.family import Data, Gauge, HardFamily, Observation, Reading, Report, Response
 from flawline.mechanics.family import OutOfScope
 from flawline.mechanics.gates import BASE_TOLERANCE, SHORTCUT_ERROR, Rejected
 
@@ -60,6 +60,13 @@ def is_ordinary(gauge: Gauge, data: Data, value: float) -> bool:
     """Whether a reading is clear of zero and of its bound, so that only solving can confirm or refute it."""
     is_within_bound = gauge.bounded_by is None or abs(value) <= _MOST_OF_BOUND * data[gauge.bounded_by]
     return is_within_bound and abs(value) >= _LEAST_READING * gauge.accuracy
+
+
+def require_order(family: HardFamily, report: Report) -> None:
+    """Readings that are out of order contradict each other with no solving."""
+    values = [float(report.readings[name]) for name in family.ascending]
+    if values != sorted(values):
+        raise Rejected("flaw seen at a glance")
 
 
 def sensitivity(family: HardFamily, problem: Problem) -> Sensitivity:

@@ -116,8 +116,9 @@ def _contradicted(family: HardFamily, reading: Reading, valid: Valid, stated: fl
         certificate, gap = {"margin_of_true_state": abs(truth), "accuracy": reading.accuracy}, abs(truth)
     if not gates.is_clear(gap, reading, reach):
         raise Rejected("flaw margin")
-    gates.confirm(family, valid.problem.data, valid.problem.response)
     flawed = replace(valid.report, readings={**valid.report.readings, reading.name: stated})
+    gates.require_order(family, flawed)
+    gates.confirm(family, valid.problem.data, valid.problem.response)
     certificate["reach_of_rounding"] = reach[reading.name]
     return Pair(valid, flawed, reading.name, explain_misfit(reading, stated, truth), certificate)
 

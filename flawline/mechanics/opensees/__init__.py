@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-FAMILIES = ("T02", "T04", "T08", "H01", "H02", "H03", "H04", "H05", "H06")
+FAMILIES = ("T02", "T04", "T08", "H01", "H02", "H03", "H04", "H05", "H06", "H07", "H08", "H09", "H10")
 _SECONDS_PER_PROBLEM = 20
 
 

@@ -56,5 +56,6 @@ BUFFERED_SLED = HardFamily(
         ),
     },
     least_answers={"rest1_mm": 4, "crush_mm": 4, "rest2_mm": 4},
+    ascending=("leftmost1_mm", "position_mm"),
     agreement=1e-3,
 )
