@@ -45,6 +45,7 @@ def test_a_stages_version_covers_all_of_the_library_that_builds_its_rows(workdir
     workdir.configure(provider.model())
     partition = Partition("twins", "own", "m")
     workdir.evaluate(*partition)
+    seen = set()
     for stage in STAGES:
         source, ran = (
             stage.source(PartitionState(workdir.project, partition), partition.collection("unwarned", "1")),
@@ -56,4 +57,6 @@ def test_a_stages_version_covers_all_of_the_library_that_builds_its_rows(workdir
         finally:
             sys.setprofile(None)
         of_the_library = {Path(name) for name in ran if name.startswith(str(ROOT / "flawline"))}
-        assert of_the_library and of_the_library <= set(sources_of("twins", stage.name))
+        assert of_the_library <= set(sources_of("twins", stage.name))
+        seen |= of_the_library
+    assert ROOT / "flawline/twins/grading.py" in seen

@@ -2,12 +2,14 @@
 
 import dagster as dg
 
+from assets.audit import findings, verdicts
 from assets.audit.prober import Prober
 from assets.audit.state import Suite
-from assets.audit.suite_asset import build, hold_suite, suite_asset
+from assets.audit.suite_asset import build, build_within, hold_suite, suite_asset
 from assets.budgets import budget_of
 from assets.tables.builder import Stage
-from assets.tables.table_asset import Events, fail_if_stopped
+from assets.tables.stopping import failure_of
+from assets.tables.table_asset import Events
 from flawline.records import Json
 from resources.dagster_resources import (
     AuditOptionsResource,
@@ -59,4 +61,6 @@ def runs(
         if not audit.rebuild_only:
             Prober(caller, context.partition_key, audit).collect(context.log.info)
     yield from build(context, STAGE, project)
-    fail_if_stopped(caller)
+    if stops := caller.stops():
+        build_within(context, [findings.STAGE, verdicts.STAGE], opened)
+        raise failure_of(stops)

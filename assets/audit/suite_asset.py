@@ -1,12 +1,16 @@
 """What the audit's assets have in common: each is partitioned by suite."""
 
+from collections.abc import Sequence
+
 import dagster as dg
 
 from assets.audit.rules import rules_of
 from assets.audit.state import TABLE_OF, Suite, SuiteState
 from assets.partitions import splits_of
-from assets.tables.builder import Stage, checks_of
+from assets.tables.builder import Stage, build_outdated, checks_of
 from assets.tables.code_versions import AUDIT
+from assets.tables.presentation import Presentation
+from assets.tables.stopping import commit_within
 from assets.tables.table_asset import Decorator, Events, materialise, table_asset
 from resources.dagster_resources import ProjectResource
 from resources.project import Project
@@ -29,3 +33,11 @@ def build(context: dg.AssetExecutionContext, stage: Stage[Suite], project: Proje
     """Builds, checks and commits the stage's table, if it is outdated."""
     state = SuiteState(hold_suite(context, project), context.partition_key)
     return materialise(stage, state, checks_of(stage.table, rules_of(stage.table)))
+
+
+def build_within(context: dg.AssetExecutionContext, stages: Sequence[Stage[Suite]], project: Project) -> None:
+    """Builds later stages inside a step that is about to fail."""
+    for stage in stages:
+        state = SuiteState(project, context.partition_key)
+        shown = Presentation(stage, state, build_outdated(stage, state))
+        commit_within(context, shown, checks_of(stage.table, rules_of(stage.table)))

@@ -6,13 +6,15 @@ from dataclasses import replace
 import dagster as dg
 
 from assets.budgets import budget_of
+from assets.evaluation import labels, results, scores
 from assets.evaluation.collection import Collection
 from assets.evaluation.collection_settings import judges_of, judging_header, panel_for
 from assets.evaluation.planner import is_judging_due, is_settled, selected_collections
-from assets.evaluation.stage_asset import build, stage_asset
+from assets.evaluation.stage_asset import build, build_within, stage_asset
 from assets.evaluation.state import BEFORE_JUDGING, PartitionState
 from assets.tables.builder import Stage
-from assets.tables.table_asset import Events, fail_if_stopped, leave_unchanged
+from assets.tables.stopping import failure_of
+from assets.tables.table_asset import Events, leave_unchanged
 from flawline._faults import NOT_FAULTS, described, guarded
 from flawline.benchmark import Benchmark
 from flawline.digests import canonical_json, digest
@@ -36,6 +38,8 @@ from schemas.options.run import RunOptions
 from schemas.stored.manifests import ItemRecord, Manifest
 from schemas.tables import JUDGEMENTS
 
+LATER_STAGES = (results.STAGE, labels.STAGE, scores.STAGE)
+
 
 def judgements_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
     @stage_asset(benchmark, STAGE)
@@ -57,7 +61,9 @@ def judgements_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
         with caller_of(opened, models, ledger, sandbox, budget, options.offline) as caller:
             collect_judgements(grades, options, caller, context.log.info)
         yield from build(context, STAGE, project, grades)
-        fail_if_stopped(caller)
+        if stops := caller.stops():
+            build_within(context, LATER_STAGES, opened, grades)
+            raise failure_of(stops)
 
     return judgements
 

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import dagster as dg
 
 from assets.budgets import budget_of
+from assets.evaluation import grades, judgements
 from assets.evaluation.answers import collect_answers
 from assets.evaluation.collection import Collection
 from assets.evaluation.items import ensure_items, report_items
 from assets.evaluation.planner import selected_collections
 from assets.evaluation.readiness import check_ready, estimate
-from assets.evaluation.stage_asset import build, stage_asset
+from assets.evaluation.stage_asset import build, build_within, stage_asset
 from assets.settings import settings_key
 from assets.tables.builder import Stage
-from assets.tables.table_asset import Events, fail_if_stopped, leave_unchanged
+from assets.tables.stopping import failure_of
+from assets.tables.table_asset import Events, leave_unchanged
 from flawline.benchmark import Benchmark
 from flawline.contrasts.timing import TIME_LIMIT
 from flawline.digests import canonical_json
@@ -67,7 +69,12 @@ def replies_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
         with caller_of(opened, models, ledger, sandbox, budget, options.offline) as caller:
             collect_answers(partition, options, caller, context.log.info)
         yield from build(context, STAGE, project, partition)
-        fail_if_stopped(caller)
+        if stops := caller.stops():
+            build_within(context, [grades.STAGE], opened, partition)
+            with caller_of(opened, models, ledger, sandbox, budget, options.offline) as judges:
+                judgements.collect_judgements(partition, options, judges, context.log.info)
+            build_within(context, [judgements.STAGE, *judgements.LATER_STAGES], opened, partition)
+            raise failure_of([*stops, *judges.stops()])
 
     return replies
 

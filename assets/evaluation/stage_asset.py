@@ -1,19 +1,25 @@
 """What a benchmark's assets have in common, from `replies` on: each is partitioned by model and split."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import dagster as dg
 
 from assets.evaluation.collection import Collection, rules_of
+from assets.evaluation.headlines import headline_metadata
 from assets.evaluation.state import STAGE_NAMES, PartitionState
 from assets.partitions import models_by_split
-from assets.tables.builder import Stage, checks_of
+from assets.tables.builder import Stage, build_outdated, checks_of
+from assets.tables.presentation import Presentation
+from assets.tables.stopping import commit_within
 from assets.tables.table_asset import Decorator, Events, materialise, table_asset
 from flawline.benchmark import Benchmark
 from flawline.registry import find_benchmark
 from resources.dagster_resources import ProjectResource
+from resources.project import Project
 from schemas.checks.catalogue import Check
 from schemas.names import Partition
+from schemas.tables import SCORES
 
 
 def stage_checks(benchmark: Benchmark, stage: Stage[Collection]) -> list[Check]:
@@ -36,3 +42,14 @@ def build(
     """Builds, checks and commits the parts of the stage's table that are outdated."""
     state = PartitionState(project.hold(partition, context.log.warning), partition)
     return materialise(stage, state, stage_checks(find_benchmark(partition.benchmark), stage))
+
+
+def build_within(
+    context: dg.AssetExecutionContext, stages: Sequence[Stage[Collection]], project: Project, partition: Partition
+) -> None:
+    """Builds later stages inside a step that is about to fail."""
+    for stage in stages:
+        state = PartitionState(project, partition)
+        shown = Presentation(stage, state, build_outdated(stage, state))
+        headline = headline_metadata(shown) if stage.table is SCORES else None
+        commit_within(context, shown, stage_checks(find_benchmark(partition.benchmark), stage), headline)

@@ -14,7 +14,6 @@ from assets.tables.freshness import TableState
 from assets.tables.presentation import Presentation, column_schema
 from flawline.errors import RefusedInput
 from flawline.records import Json
-from resources.calls import Caller
 from resources.storage.tables import Update
 from schemas.checks.catalogue import Check
 
@@ -92,10 +91,3 @@ def leave_unchanged(context: dg.AssetExecutionContext) -> Events:
     for name, output in context.op_def.outs.items():
         if output.is_required:
             yield dg.Output(None, output_name=name)
-
-
-def fail_if_stopped(caller: Caller) -> None:
-    """Call it after the table has been yielded: Dagster then still runs the later stages on what was answered."""
-    if stops := caller.stops():
-        remedy = "What was answered is kept and scored. To go on, mend the cause and repeat the run."
-        raise dg.Failure(f"{' '.join(stops)}\n{remedy}", allow_retries=False)

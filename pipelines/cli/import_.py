@@ -13,7 +13,7 @@ from pipelines.cli.terminal import say
 @app.command("import")
 def import_(
     benchmark: BenchmarkName,
-    path: Annotated[Path, Argument(metavar="PATH", help="A table of item_id and text, or a published release.")],
+    path: Annotated[Path, Argument(metavar="PATH", help="A table of item_id and text, a release, or episodes.")],
     split: SplitName,
     model: Annotated[str | None, Option(metavar="NAME", help="Stored as import/NAME. Default: the file's.")] = None,
     offline: Annotated[bool, Option("--offline", help="Do not call the judges.")] = False,

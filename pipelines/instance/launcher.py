@@ -110,7 +110,6 @@ class Launcher:
         config = {"resources": resources, "loggers": {"console": {}}}
         self._errors.clear()
         try:
-            # It goes on after a step has failed, so that what a stopped model did answer is scored.
             result = self._job(job).execute_in_process(config, self.instance, partition_key, raise_on_error=False)
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None

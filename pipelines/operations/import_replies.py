@@ -9,11 +9,13 @@ from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, name_some
 from flawline.records import Import, ImportedCollection, Item
 from flawline.registry import find_benchmark
+from flawline.sandbox import NoSandbox
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.imported_replies import check_import, store_import
 from pipelines.operations.run import Evaluated, evaluate
 from resources.progress import Log
 from resources.project import Project
+from resources.sandbox import open_sandbox
 from schemas.names import IMPORT_PREFIX, Partition, check_name
 from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions
@@ -40,6 +42,8 @@ def import_replies(
         log(note)
     if not found.has_items and split_name not in benchmark.builtin_splits:
         project.splits.manifest(name, split_name)
+    if benchmark.needs_sandbox:
+        _check_sandbox(project, log)
     with Launcher(project, log) as launcher:
         if found.has_items:
             is_frozen = launcher.freeze(split, FreezeOptions(path=source))
@@ -54,6 +58,14 @@ def import_replies(
         work: Work = {key.partition: RunOptions(offline=is_offline) for key in collections}
         floors = RunOptions(variants=list(dict.fromkeys(key.variant for key in collections)))
         return evaluate(launcher, work | baselines_beside(split, floors))
+
+
+def _check_sandbox(project: Project, log: Log) -> None:
+    try:
+        if open_sandbox(project).name == "unsandboxed":
+            log("The imported code will run with no sandbox, as [sandbox] asks.")
+    except NoSandbox as missing:
+        raise RefusedInput(f"Nothing was imported, because its code cannot be run. {missing}") from None
 
 
 def _narrowed(benchmark: Benchmark, found: Import, released: Sequence[Item], frozen: Sequence[Item]) -> Import:

@@ -113,8 +113,8 @@ def test_there_are_no_fresh_hard_papers(workdir):
 def test_patterns_pass_the_demonstration_set_and_not_the_hard_one():
     assert sum(hits("patterns", each)[0] for each in BENCHMARK.builtin("eval").items) >= 22
     flawed = [each for each in BENCHMARK.builtin("hard").items if each.key["truths"]]
-    patterns, floor = (sum(hits(name, each)[0] for each in flawed) for name in ("patterns", "random-passages"))
-    assert patterns - floor <= 0.1 * len(flawed)
+    counts = {name: sum(hits(name, each)[0] for each in flawed) for name in BENCHMARK.baselines}
+    assert max(counts.values()) - counts["random-passages"] <= 0.1 * len(flawed)
 
 
 def test_the_audit_says_what_patterns_earn_and_accuses_no_sound_paper(workdir):
@@ -127,3 +127,11 @@ def test_the_audit_says_what_patterns_earn_and_accuses_no_sound_paper(workdir):
     assert [(row[2][:3], row[3]) for row in table.rows if row[0] == "patterns"] == [("9/9", "+100")]
     assert "more than chance: patterns" in table.caption
     assert "No answer beats the floor" in floor_table(list(rulings.values())[:2]).caption
+
+
+def test_the_audit_tries_the_words_before_each_theorem(workdir):
+    theorem = "\n\\begin{theorem}The sweeps converge.\\end{theorem}\n"
+    before, after = (PAPER.replace(TRUTH, text) for text in (TRUTH + theorem, theorem + TRUTH))
+    rulings = audit_items(workdir, "papers", [item(paper=before), item(paper=after, name="q"), item(name="r")])
+    strict = {row[0]: row[2] for row in floor_table(list(rulings.values())).rows}
+    assert strict["the words before each theorem"].startswith("1/3")

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 
 from assets.publishing.audits import state_of
-from flawline.audit.items.floors import floor_table
+from flawline.audit.items._no_work import no_work_table
 from flawline.audit.verdicts import Finding, Ruling, suite_wide
 from flawline.audit.write_up import VERDICT_TITLES, standing, write_up
 from flawline.report.content import Block, Paragraph, Verbatim
@@ -30,7 +30,7 @@ def print_suite(audited: AuditedSuite) -> None:
         print_table(("Task", "Verdict", "Proved", "Why"), rows)
     for finding, shown_by in suite_wide(rulings):
         print(plain(f"{standing(finding)}, on {len(shown_by)} of {len(rulings)} tasks: {finding.claim.summary}"))
-    if table := floor_table(rulings):
+    if table := no_work_table(rulings):
         print_table(table.columns, table.rows, table.caption)
     if flags := sum(not finding.is_material for each in rulings for finding in each.own_findings):
         print(f"Flags, which decide no verdict: {flags}. They are in the report, and in the table audit_findings.")

@@ -16,6 +16,7 @@ def print_item(benchmark: Benchmark, item: Item) -> None:
     view = benchmark.view(Case(item, Reply("not_asked")))
     _print_part(f"Item {item.id} ({item.kind})", view.statement)
     _print_part("Key", view.key)
+    _print_part("Key, as stored", json.dumps(item.key, ensure_ascii=False, indent=1))
 
 
 def print_calls(calls: Sequence[Wanted]) -> None:
