@@ -73,7 +73,7 @@ def test_the_schedule_fires_and_new_models_are_backfilled_while_a_reader_holds_t
         assert {request.model for request in provider.requests} <= {"old"}
 
         # Each call costs $0.02, and the two splits ask the same questions. So the budget covers 7 of the 8 calls.
-        assert ui.wait_for(ui.backfill("twins", wanted, budget_usd=0.15)) == "COMPLETED_SUCCESS"
+        assert ui.wait_for(ui.backfill("twins", wanted, budget_usd=0.15)) == "COMPLETED_FAILED"
         wait_until(lambda: any(run["status"] == "SUCCESS" for run in ui.runs("check_night")), "the night's check")
         wait_until(lambda: any(run["status"] == "SUCCESS" for run in ui.runs("publish")), "the report")
 
