@@ -17,6 +17,7 @@ from statistics import fmean
 from threadpoolctl import threadpool_limits
 
 from flawline import twins as package
+from flawline.mechanics._hard.families import TIER_3
 from flawline.mechanics.families import FAMILIES
 from flawline.records import Item
 from flawline.stats import wilson
@@ -57,7 +58,7 @@ def write() -> None:
     """No split has this tag: a seed's starts with `s`."""
     tag = "training"
     twins = generating._generate(tag, [(family, "pair") for family in FAMILIES.values()] * TRAINING_PAIRS)
-    twins += hard_items(tag, SIZE)
+    twins += hard_items(tag, 2 * TRAINING_PAIRS * len(TIER_3))
     forms = sorted(_thresholds.by_form(twins).items())
     lines = [f" {json.dumps(form)}: {json.dumps(asdict(_thresholds.learn(alike)))}" for form, alike in forms]
     target = Path(package.__file__).with_name(_thresholds.LEARNED_FILE)

@@ -83,7 +83,55 @@ def sled():
     return data, {"rest2_mm": -2}  # It turns at 18, −13, 8 and −3 mm, and stops 0.5 mm beyond −F/k.
 
 
-CLOSED_FORMS = {"H01": portal, "H02": mast, "H03": block, "H04": girder, "H05": hung_beam, "H06": sled}
+def building():
+    """With no roof it is one oscillator, which a cycle of A·sin Ωt leaves at AΩ(sin ωt − sin ω(t − T))/ω(ω² − Ω²)."""
+    data = {"base_mass_t": 250, "roof_mass_t": 1e-3, "storey_stiffness_kn_per_mm": 1e-4, "storey_strength_kn": 1e6}
+    data |= {"rubber_stiffness_kn_per_mm": 3, "lead_stiffness_kn_per_mm": 1, "lead_strength_kn": 1e6}
+    data |= {"damper_kn_s2_per_m2": 0, "gap_mm": 1e5, "wall_stiffness_kn_per_mm": 50}
+    data |= {"period1_s": 1, "pulse1_m_per_s2": 3, "period2_s": 1, "pulse2_m_per_s2": 0}
+    own, forced = 4, 2 * math.pi
+    scale = 1e3 * 3 * forced / (own * (own**2 - forced**2))
+    times = {"base1_mm": 2, "final_base_mm": 3.5}
+    return data, {name: scale * (math.sin(own * t) - math.sin(own * (t - 1))) for name, t in times.items()}
+
+
+def dropped_load():
+    """It falls 1 m onto the tag line alone, which yields at 0.5 m: W(1 + 0.5 + p) = ½F·0.5 + Fp."""
+    data = {"mass_t": 2, "length1_m": 100, "stiffness1_kn_per_m": 300, "strength1_kn": 100, "drag_kn_s_per_m": 0}
+    data |= {"anchor_x_m": 1, "anchor_y_m": 2, "length2_m": 4, "stiffness2_kn_per_m": 100, "strength2_kn": 50}
+    data |= {"start_x_m": 1, "start_y_m": 5, "duration_s": 0.5, "push_kn": 0}
+    return data, {"final_stretch_mm": 1e3 * (1.5 * 19.62 - 12.5) / (50 - 19.62), "final_x_m": 1}
+
+
+def leg():
+    """With no strut the foot lands alone, on soil that yields at 10 mm: ½mv² + W(0.01 + p) = ½F·0.01 + Fp."""
+    data = {"body_mass_t": 4, "foot_mass_t": 0.5, "gas_force_kn": 1e-6, "gas_length_mm": 1e6, "speed_m_per_s": 3}
+    data |= {"orifice_kn_s2_per_m2": 0, "soil_stiffness_kn_per_mm": 2, "soil_strength_kn": 20}
+    data |= {"duration_s": 0.2, "ram_kn": 0}
+    return data, {"crush1_mm": 1e3 * (2.25 + 0.04905 - 0.1) / (20 - 4.905)}
+
+
+def arch():
+    """Upright bars make one spring, which a half sine leaves swinging by (P/k)·2β·cos(π/2β)/(β² − 1), here β = 2."""
+    data = {"span_m": 0.002, "crown_x_m": 0.001, "rise_m": 1, "mass_t": 2, "strength1_kn": 1e6, "drag_kn_s_per_m": 0}
+    data |= alike("stiffness{}_kn_per_mm", "12", 0.4)
+    data |= {"duration1_s": math.pi / 40, "blast1_kn": -200, "duration2_s": 0.1, "blast2_kn": 0}
+    swing = 1e3 * 200 / 800 * 4 * math.cos(math.pi / 4) / 3
+    return data, {"least1_mm": 1000 - swing, "greatest_mm": 1000 + swing}
+
+
+CLOSED_FORMS = {
+    "H01": portal,
+    "H02": mast,
+    "H03": block,
+    "H04": girder,
+    "H05": hung_beam,
+    "H06": sled,
+    "H07": building,
+    "H08": dropped_load,
+    "H09": leg,
+    "H10": arch,
+}
 
 
 @pytest.mark.parametrize("method", ["method_a", "method_b"])

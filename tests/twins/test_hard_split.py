@@ -33,7 +33,7 @@ def test_the_items_pass_every_check_of_a_split():
     assert {tier_of(item) for item in items} == {3}
     for rule in Twins().rules:
         assert rule.stage != "items" or set(rule.measure(items).values()) <= {1}, rule.name
-    assert "OpenSees agrees on 12 items" in check_keys(items).message
+    assert "OpenSees agrees on 20 items" in check_keys(items).message
 
 
 @pytest.mark.parametrize("family", ["H01", "H02", "H03", "H04", "H05"])

@@ -18,9 +18,8 @@ def respond(data: Data) -> Response:
             raise OutOfScope("the strut closes completely")
         strut = gas * (room**-1.3 - 1) + orifice * closing * abs(closing)
         ram = data["ram_kn"] * half_sine(time - 0.8, data["duration_s"])
-        return _GRAVITY + (ram - strut) / data["body_mass_t"], _GRAVITY + (strut - soil.force(foot)) / data[
-            "foot_mass_t"
-        ]
+        on_body, on_foot = ram - strut, strut - soil.force(foot)
+        return _GRAVITY + on_body / data["body_mass_t"], _GRAVITY + on_foot / data["foot_mass_t"]
 
     leg = March(accelerate, _STEP_S, velocity=(data["speed_m_per_s"], data["speed_m_per_s"]))
     body, foot = 1e3 * leg.run(0.8)
