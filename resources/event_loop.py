@@ -4,6 +4,7 @@ LiteLLM keeps its connections per loop, and Ctrl-C must reach the main thread an
 """
 
 import asyncio
+import concurrent.futures
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextvars import ContextVar
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 Job = TypeVar("Job")
 _CANCELLING_S = 10
+_WAKE_EVERY_S = 0.2
 _FAILURES: ContextVar[Sequence[Exception]] = ContextVar("failures", default=())
 
 
@@ -35,6 +37,10 @@ def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
 
     future = asyncio.run_coroutine_threadsafe(run(), _loop())
     try:
+        # Python acts on Ctrl-C only when this thread wakes. The signal may reach another thread, and polars' handler
+        # has the kernel resume an endless wait.
+        while not concurrent.futures.wait([future], _WAKE_EVERY_S).done:
+            continue
         return future.result()
     finally:
         future.cancel()

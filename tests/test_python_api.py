@@ -65,6 +65,7 @@ def test_refused_input_raises_one_exception_and_a_stopped_model_returns(project,
     assert not run.is_complete and any("Bad API key" in problem for problem in run.problems)
 
 
+@pytest.mark.slow
 def test_an_interrupt_reaches_the_caller_and_keeps_what_was_answered(project, provider):
     def interrupt():
         wait_until(lambda: len(provider.requests) == 2, "the second call")

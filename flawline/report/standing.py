@@ -101,9 +101,10 @@ def leaderboard(split: SplitReport) -> list[Evaluation]:
 
 
 def contenders(board: Sequence[Evaluation], metric: Metric) -> list[Evaluation]:
-    """The models that can be ranked. Partial runs are, only where no run is whole."""
-    scored = [each for each in board if not each.is_baseline and _can_be_ranked(each, metric)]
-    return [each for each in scored if not each.is_partial] or scored
+    """The models that can be ranked. Partial runs are, only where no current run was asked the whole split."""
+    current = [each for each in board if not each.is_baseline and metric.name not in each.stale]
+    whole = [each for each in current if not each.is_partial]
+    return [each for each in whole or current if _can_be_ranked(each, metric)]
 
 
 def floor_of(board: Sequence[Evaluation], metric: Metric) -> Evaluation | None:

@@ -60,6 +60,7 @@ def test_what_is_not_a_folder_of_episodes_is_refused(workdir):
 
 
 @pytest.mark.skipif(not landlock_version(), reason="Landlock is not available")
+@pytest.mark.slow
 def test_tasks_go_out_and_episodes_come_back_and_are_never_run_again(workdir, monkeypatch):
     workdir.freeze("analysis", "two", seed=3, size=2)
     item, other = workdir.project.splits.items("analysis", "two")

@@ -105,6 +105,7 @@ def test_a_provider_error_is_not_scored_and_the_episode_resumes_where_it_stopped
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_the_command_makes_scores_and_a_report_that_verifies(workdir, provider, agent):
     workdir.configure(provider.model())
     workdir.command("run", "analysis", "--split", "one", "--variant", "single-shot", "--variant", "react")

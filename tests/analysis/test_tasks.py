@@ -54,7 +54,8 @@ def test_the_prompt_is_complete_and_gives_no_answer(task):
 @pytest.mark.parametrize("task", TASKS)
 def test_both_baselines_fail(task):
     nothing, plausible = (
-        play(item_of(task), Scripted([]), answer=each.answer) for each in BENCHMARK.baselines.values()
+        play(item_of(task), Scripted([]), answer=BENCHMARK.baselines[name].answer)
+        for name in ("submit-nothing", "plausible-numbers")
     )
     assert (nothing.outcome, labels_of(nothing), nothing.grade.detail["partial_score"]) == ("failure", ["no_output"], 0)
     assert plausible.outcome == "failure"

@@ -20,6 +20,7 @@ def wrong_up_to(number):
     return lambda request: solved(0) if number_in(request) <= number else careful(request)
 
 
+@pytest.mark.slow
 def test_a_model_that_degrades_by_20_points_trips_the_check_and_the_webhook_once(workdir, provider):
     freeze_problems(workdir, 200)
     workdir.configure(provider.model(), f'{NIGHTLY}reference = "pinned"\nwebhook = "{provider.url}/hook"')

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace as Stand
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from flawline.comparison.comparing import compare
 from flawline.comparison.paired import interval_of
 from flawline.records import Case, Item, Reply, Score
 from flawline.stats import Paired
-from pipelines.operations import compare as command
+from pipelines.operations import compare as operation
 
 
 def clustered(gains, size=5):
@@ -32,9 +33,7 @@ def test_clusters_of_one_change_nothing_and_copies_add_nothing():
         assert interval_of(copied) == pytest.approx(interval_of(plain))
 
 
-def test_two_tasks_of_five_items_are_no_significant_difference(monkeypatch, capsys):
-    from types import SimpleNamespace as Stand
-
+def test_two_tasks_of_five_items_are_no_significant_difference(monkeypatch, workdir):
     items = [Item(f"{task}-{n}", str(task), f"{task}-{n}", str(task), {}, {}) for task in range(14) for n in range(5)]
 
     def side(model, failed):
@@ -45,10 +44,8 @@ def test_two_tasks_of_five_items_are_no_significant_difference(monkeypatch, caps
         return Stand(model=model, title=model, variant="v", round="1", scores=scores, cases=cases, stale={}, **flags)
 
     match = Match(Stand(benchmark=BENCHMARK, split="eval", dataset_hash="0"), side("a", ()), side("b", ("3", "7")))
-    monkeypatch.setattr(command, "compare_named", lambda *arguments: compare([match]))
-    assert command.run_comparison(("a", "b"), None, {}, [], as_json=True, gate=True) == 0
-    (row,) = json.loads(capsys.readouterr().out)
+    monkeypatch.setattr(operation, "compare_named", lambda *arguments: compare([match]))
+    (row,) = json.loads(workdir.command("compare", "a", "b", "--json", "--fail-on-regression").out)
     assert (row["only_a"], row["clusters"], row["p"], row["verdict"]) == (10, 14, 0.5, "open")
     assert row["low"] < 0 < row["high"]
-    command.run_comparison(("a", "b"), None, {}, [], as_json=False, gate=False)
-    assert "Exact sign-flip test over 14 tasks: p = 0.5" in capsys.readouterr().out
+    assert "Exact sign-flip test over 14 tasks: p = 0.5" in workdir.command("compare", "a", "b").out

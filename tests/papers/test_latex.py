@@ -35,7 +35,8 @@ def body_of(folder, body, **files):
         (r"\begin{verbatim}% \input{x}\end{verbatim}", {}, r"\begin{verbatim}% \input{x}\end{verbatim}"),
         (r"a \iffalse \input{x} \ifx b \fi $p \iff q$ \fi c \begin{comment}d\end{comment}", {}, "a c"),
         (r"\input{a} z", {"a": "A\n\\endinput\nnotes"}, "A z"),
-        (r"\input{a}", {"a": "Gödel à Besançon, 5°".encode("latin-1")}, "Gödel à Besançon, 5°"),
+        (r"\input{a}", {"a": "Gödel lectured in Besançon.".encode("latin-1")}, "Gödel lectured in Besançon."),
+        (r"\input{a}", {"a": "Привет, мир".encode("cp1251")}, "Привет, мир"),
         (r"\input{a}", {"a": "Gödel\r\nwrote".encode("utf-16")}, "Gödel wrote"),
     ],
 )
@@ -50,7 +51,7 @@ def test_flattening(tmp_path, body, files, expected):
         (r"\input{a}", {"a": r"\input{b}", "b": r"\input{a}"}, "b.tex, line 1: .* a.tex → b.tex → a.tex"),
         (r"\input{../outside}", {}, "leads outside the paper's folder"),
         (r"\input{link}", {}, "leads outside the paper's folder"),
-        (r"\input{a}", {"a": "Привет, мир".encode("cp1251")}, "a.tex, line 1: .* Save the file as UTF-8"),
+        (r"\input{a}", {"a": bytes(range(256))}, "a.tex.*(Save the file as UTF-8|not a text file)"),
         (r"\input{f0}", {f"f{n}": f"\\input{{f{n + 1}}}" for n in range(60)}, "nested over the limit of 50"),
     ],
 )

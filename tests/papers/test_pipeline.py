@@ -34,6 +34,7 @@ def judge(prompt):
     return verdicts(*("different" if text == ELSEWHERE else "same" for text in excerpts))
 
 
+@pytest.mark.slow
 def test_from_a_release_to_the_failure_analysis(workdir, provider):
     write_zip(workdir.folder / "flaws.zip", release_files())
     workdir.write("tune.txt", "2501.00000v1\n2501.00001v1\n")
@@ -73,6 +74,7 @@ def test_from_a_release_to_the_failure_analysis(workdir, provider):
         assert expected in text
 
 
+@pytest.mark.slow
 def test_the_demonstration_set_has_floors_and_no_published_scores(workdir):
     workdir.command("run", "papers", "--model", "baselines", "--split", "eval")
     floor = workdir.score("strict_similarity_at_10", "baseline/random-passages")

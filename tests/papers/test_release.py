@@ -48,6 +48,7 @@ def test_the_compressed_pdf_and_the_word_limit_are_those_of_the_flaws_code(tmp_p
     assert (first["longest_block"], second["longest_block"]) == (50, len(TRUTH.split()))
 
 
+@pytest.mark.slow
 def test_a_split_that_an_earlier_version_froze_takes_imports_and_says_why_it_differs(workdir):
     dataset = read_release(write_files(workdir.folder / "release", release_files(papers=2)), {})
     earlier = [replace(item, inputs=item.inputs | {"longest_block": 19}) for item in dataset.items]

@@ -41,6 +41,7 @@ def test_a_run_from_freezing_to_verifying(workdir, provider):
     workdir.command("verify")
 
 
+@pytest.mark.slow
 def test_plain_replies_are_imported_graded_and_never_overwritten(workdir):
     def write(*rows):
         with (workdir.folder / "theirs.csv").open("w", newline="") as file:

@@ -55,7 +55,7 @@ def test_an_interrupted_run_repeats_only_the_calls_in_flight(workdir, provider, 
     with running(workdir.spawn(*RUN)) as process:
         wait_until(lambda: len(provider.requests) == 6 + CONCURRENCY or process.poll(), "the calls to be in flight")
         os.killpg(process.pid, interruption)
-        output = process.communicate()[0]
+        output = process.communicate(timeout=60)[0]
     released.set()
     assert process.returncode == (130 if interruption == signal.SIGINT else -9) and "Traceback" not in output
     with Launcher(workdir.project) as launcher:
@@ -121,6 +121,7 @@ def test_a_damaged_table_is_built_again_without_a_call(workdir, provider, undist
     assert (len(provider.requests), digests(workdir)) == (ITEMS, undisturbed)
 
 
+@pytest.mark.slow
 def test_two_runs_of_one_partition_at_once_buy_each_call_once(workdir, provider, undisturbed):
     log, released = workdir.folder / "runs.log", threading.Event()
     provider.respond = lambda request: released.wait(240) and careless(request)

@@ -91,6 +91,7 @@ def test_cost_counts_each_call_once_with_judges_apart_and_superseded_ones_too(wo
     assert "Models: $0.80" in workdir.command("cost").out
 
 
+@pytest.mark.slow
 def test_remove_takes_a_run_out_of_tables_report_and_partitions_and_keeps_the_ledger(asked, provider):
     asked.command("run", "twins", "--split", "own", "--model", "rash", "--round", "oops")
     calls = len(provider.requests)

@@ -16,6 +16,7 @@ from tests.support.reports import report_of
 NIGHT = '[nightly]\nmodels = {}\nbenchmarks = ["twins"]\nsplit = "own"\nbudget_usd = 4.5'
 
 
+@pytest.mark.slow
 def test_editing_the_nights_models_does_not_renew_its_budget(workdir, provider):
     freeze_problems(workdir, 10)
     provider.respond = costing(1)

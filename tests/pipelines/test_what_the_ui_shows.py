@@ -85,10 +85,10 @@ def test_a_bad_key_fails_the_run_and_a_mended_env_file_works_without_a_restart(w
     assert launch().success and workdir.score("joint")["value"] == 1
 
 
-def test_a_spent_budget_fails_the_run_and_what_was_answered_is_scored(workdir, launch):
+def test_a_spent_budget_fails_the_run_and_what_was_answered_is_scored(workdir, instance, launch):
     stopped = launch(budget_usd=0.07)  # Each call costs $0.02.
     assert not stopped.success and "budget of $0.07" in first_line_of_failure(stopped)
-    assert SCORES in {event.asset_key for event in stopped.get_asset_materialization_events()}
+    assert instance.get_latest_materialization_event(SCORES).run_id == stopped.run_id
     assert workdir.sql("SELECT count(is_correct) AS scored, count(*) AS n FROM results") == [{"scored": 3, "n": 4}]
 
 

@@ -15,6 +15,8 @@ ARCHIVES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
 WORDING = {"labels": {"evidence"}, "audit_verdicts": {"reason"}}
 # One of its replies opens with the passage that the error contradicts, which the release counted as a miss.
 REGRADED = {("baseline/theorems-and-equations", f"strict_similarity_at_{k}") for k in (1, 3)}
+# Two variants gave the judge one reply, and the release counted that one call under both.
+COUNTED_TWICE = {"model": "capped", "variant": "unwarned", "round": "1", "item_id": "f101", "role": "coder-1"}
 
 
 @pytest.fixture(params=ARCHIVES, ids=lambda path: path.name.partition(".")[0])
@@ -37,6 +39,7 @@ def missing_rows(workdir, table, rows):
     columns = [name for name in rows[0] if name not in WORDING.get(table, ())]
     present = [[row[name] for name in columns] for row in workdir.sql(f"FROM {table}")]
     rows = [row for row in rows if (row.get("model"), row.get("metric")) not in REGRADED]
+    rows = [row | {"cost_usd": 0.0} if COUNTED_TWICE.items() <= row.items() else row for row in rows]
     return [row for row in rows if [row[name] for name in columns] not in present]
 
 

@@ -34,7 +34,7 @@ def test_a_gap_is_corrected_for_every_pair_that_could_have_led():
 
 
 def test_a_lead_that_comes_from_unscored_items_is_not_called_a_gap():
-    assert "it is not ahead of b" in said(run_of("a", "+++???"), run_of("b", "+++---"))["Gap"]
+    assert "it is not ahead of b" in said(run_of("a", "++++?"), run_of("b", "++++-"))["Gap"]
 
 
 def test_a_tie_has_no_leader():
@@ -45,8 +45,9 @@ def test_a_tie_has_no_leader():
 
 def test_stale_partial_and_baseline_runs_never_lead():
     others = run_of("old", "++++", stale=STALE), run_of("few", "++", is_partial=True), run_of("baseline/x", "++++")
-    found = said(*others, run_of("whole", "+-?-"))
-    assert found["Lead"].startswith("whole scores 33%")
+    found = said(*others, run_of("whole", "+-?--"))
+    assert found["Lead"].startswith("whole scores 25%")
+    assert said(*others, run_of("whole", "+-??-"))["Lead"].endswith("on enough of the items, so nobody leads.")
     assert found["Caution"] == (
         "Stale, and so not ranked: old. Asked only part of the split: few. Some items not scored: whole."
     )

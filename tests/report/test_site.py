@@ -92,7 +92,7 @@ def test_leaderboards_that_do_not_fit_the_first_page_are_left_to_their_own(tmp_p
 
 def test_a_public_report_gives_away_nothing_of_the_items(tmp_path):
     checks = {"grades: some_rule": Finding("failed", "s77-0 has the key SECRET")}
-    run = run_of("a", "+-?-", text="SECRET", checks=checks)
+    run = run_of("a", "+-?--", text="SECRET", checks=checks)
     sections = [
         Section("Quoting", [Table("Items", ["Item"], [["SECRET"]])]),
         Section("Counting", [Paragraph("Two were overlooked."), Verbatim("Reply", "SECRET")], is_public=True),
@@ -103,7 +103,7 @@ def test_a_public_report_gives_away_nothing_of_the_items(tmp_path):
     private = ["SECRET", "s77-", "seed 77", "is wrong.", "Asked:", "and not line", "Overloaded", "private/id"]
     for text in (*private, "fragile grading"):
         assert text in full and text not in public, text
-    for text in ("a scores 33%", "Two were overlooked.", "too early", "weak tests", "1 more analysis", HASH):
+    for text in ("a scores 25%", "Two were overlooked.", "too early", "weak tests", "1 more analysis", HASH):
         assert text in public, text
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from flawline.errors import DamagedData, RefusedInput
 from resources.storage.ledger import Shard
+from schemas.stored.ledger import Record
 from tests.support.arithmetic import careful, freeze_problems, problems_csv, solved
 from tests.support.loopback import Loopback
 
@@ -111,7 +112,7 @@ def test_offline_never_calls(calls, workdir):
 def test_a_changed_entry_is_named(tmp_path):
     shard = Shard(tmp_path)
     for text in ("first", "second", "third"):
-        shard.append(text, {"text": text})
+        shard.append(text, Record(item_id="one", role="answer", request={"text": text}))
     shard.close()
     (path,) = tmp_path.glob("*.jsonl")
     path.write_bytes(path.read_bytes().replace(b'"text":"second"', b'"text":"forged"'))

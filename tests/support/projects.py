@@ -13,6 +13,7 @@ from unittest import mock
 
 import pytest
 
+from assets.budgets import freeze_budget
 from assets.evaluation import items
 from assets.evaluation.answers import collect_answers
 from assets.evaluation.judgements import collect_judgements
@@ -95,8 +96,9 @@ class Workdir:
         return json.loads(self.command("sql", query, "--json").out)
 
     def freeze(self, benchmark, split, **options):
-        with Caller(self.project) as caller:
-            update = items.freeze_items(caller, Partition(benchmark, split), FreezeOptions(**options))
+        options = FreezeOptions(**options)
+        with Caller(self.project, budget=freeze_budget(self.project, options)) as caller:
+            update = items.freeze_items(caller, Partition(benchmark, split), options)
         self.project.tables.commit("items", Partition(benchmark, split), [update])
         return {check.name: check.finding for check in update.checks}
 

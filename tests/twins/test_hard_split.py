@@ -36,7 +36,7 @@ def test_the_items_pass_every_check_of_a_split():
     assert "OpenSees agrees on 20 items" in check_keys(items).message
 
 
-@pytest.mark.parametrize("family", ["H01", "H02", "H03", "H04", "H05"])
+@pytest.mark.parametrize("family", [name for name in TIER_3 if name != "H06"])
 def test_a_flawed_twin_differs_in_one_reading_which_its_data_contradict(family):
     valid, flawed = key_of(twin(family, "valid")), key_of(twin(family, "flawed"))
     assert [name for name in valid.params if valid.params[name] != flawed.params[name]] == [flawed.flaw.changed]
@@ -59,7 +59,8 @@ def test_opensees_disputes_a_wrong_key_a_flaw_that_fits_and_a_false_completion()
 
     valid, flawed, incomplete = twin("H02", "valid"), twin("H02", "flawed"), twin("H06", "flawed")
     flaw = incomplete.key["flaw"]
-    one_structure = flaw["certificate"] | {"second_buffer_strength_kn": flaw["certificate"]["first_buffer_strength_kn"]}
+    omitted = flaw["changed"]
+    one_structure = flaw["certificate"] | {f"second_{omitted}": flaw["certificate"][f"first_{omitted}"]}
     finding = check_keys(
         [
             altered(valid, answers=valid.key["answers"] | {"final_x_mm": 1.03 * valid.key["answers"]["final_x_mm"]}),

@@ -84,6 +84,7 @@ def write_release(workdir, keys=KEYS):
     return workdir.folder / "release"
 
 
+@pytest.mark.slow
 def test_every_arm_is_imported_and_nothing_unasked_counts_against_coverage(workdir):
     workdir.command("import", "twins", write_release(workdir), "--split", "published")
     scores = {
