@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from assets.evaluation.planner import outdated_splits
 from assets.tables.code_versions import AUDIT
@@ -116,7 +116,7 @@ class Launcher:
         for error in self._errors:
             self._report(error)
         if not result.success and not self._errors:
-            raise RuntimeError(result.get_run_failure_event().event_specific_data)
+            _raise_failure_of_run(result.get_run_failure_event().job_failure_data)
         return result.success
 
     def _report(self, error: BaseException | None) -> None:
@@ -152,3 +152,10 @@ class Launcher:
         if name not in self._jobs:
             self._jobs[name] = self._definitions.resolve_job_def(name).with_hooks({tell_the_command})
         return self._jobs[name]
+
+
+def _raise_failure_of_run(failure: Any) -> NoReturn:
+    """One that no step's hook has seen, as when Ctrl-C ends the whole run."""
+    if failure.error and failure.error.cls_name in ("DagsterExecutionInterruptedError", "KeyboardInterrupt"):
+        raise KeyboardInterrupt
+    raise RuntimeError(failure)

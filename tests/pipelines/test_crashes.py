@@ -57,7 +57,10 @@ def test_an_interrupted_run_repeats_only_the_calls_in_flight(workdir, provider, 
         os.killpg(process.pid, interruption)
         output = process.communicate(timeout=60)[0]
     released.set()
-    assert process.returncode == (130 if interruption == signal.SIGINT else -9) and "Traceback" not in output
+    assert process.returncode == (130 if interruption == signal.SIGINT else -9), output
+    assert "Traceback" not in output
+    if interruption == signal.SIGINT:
+        assert "6 of 16 answered, which are kept" in output and "To go on, repeat: flawline run twins" in output
     with Launcher(workdir.project) as launcher:
         assert launcher.instance.get_runs()[0].is_finished
 
