@@ -65,3 +65,11 @@ def test_data_from_a_later_release_is_refused_and_not_misread(workdir):
     path = next(workdir.data.rglob("manifest.json"))
     path.write_text(path.read_text().replace('"format": 1', '"format": 99'))
     assert "a later release" in workdir.command("run", "twins", "--split", "own", status=2).err
+
+
+def test_a_users_own_hard_keeps_its_name_and_is_all_that_a_bare_run_asks(workdir, provider):
+    freeze_problems(workdir, 2, split="hard")
+    workdir.configure(provider.model())
+    assert workdir.command("run", "--split", "hard", "--dry-run").out.startswith("twins hard m: 2 items, 2 calls")
+    assert [each.split for name in ("papers", "analysis") for each in workdir.project.splits.all(name)] == []
+    assert "papers" not in workdir.command("run", "--split", "hard", "--dry-run").out
