@@ -213,6 +213,10 @@ class Benchmark(ABC):
     def check_variant(self, variant: Variant) -> None:  # noqa: B027
         """Raise `RefusedInput` if a user's variant has settings that cannot be used."""
 
+    def is_single_call(self, variant: Variant) -> bool:
+        """Whether `ask` makes just one call for an item. Only such a variant is sent in a batch."""
+        return False
+
     def other_models(self, variant: Variant) -> Sequence[str]:
         """Models that `ask` calls by name. Their settings become part of the collection's identity."""
         return ()

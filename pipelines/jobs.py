@@ -25,6 +25,7 @@ resources:
       variants: [{variant}]
       limit: 10
       budget_usd: 5
+      batch: false
       dry_run: true
 ```
 """

@@ -21,14 +21,18 @@ from flawline.errors import RefusedInput
 from pipelines.instance.runs import UNDER_WAY, fail_dead_runs, with_options
 from pipelines.jobs import PUBLISH, job_name
 from pipelines.schedules import ROUND_TAG
+from resources.batches.collector import is_due
 from resources.dagster_resources import ProjectResource
 from resources.project import Project
 from schemas.names import Partition
 from schemas.options.run import RunOptions
+from schemas.stored.batches import Batch
 
 _PUBLISH_EVERY_S = 600
 GRACE = timedelta(minutes=15)
 """How long after its time a night that has not started counts as missed."""
+_LONGEST_BATCHED_NIGHT = timedelta(days=3)
+"""A day each for the replies, the coders and the adjudicator."""
 _LOOK_BACK = timedelta(days=14)
 
 
@@ -100,6 +104,38 @@ def _settings_events(partition: Partition, version: str, changes: Sequence[str])
     return [observed, as_evaluation(up_to_date_result(changes), scores, partition)]
 
 
+def batch_watch_sensor(jobs: Sequence[Any]) -> dg.SensorDefinition:
+    @dg.sensor(jobs=jobs, minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
+    def batch_watch(project: ProjectResource) -> list[dg.RunRequest] | dg.SkipReason:
+        """Collects each batch that has ended, and has its replies scored and judged under the run's own budget."""
+        opened = project.open()
+        requests: dict[Partition, dg.RunRequest] = {}
+        notes = []
+        for batch in opened.batches.pending():
+            try:
+                if changes := changes_in(opened, batch.partition):
+                    raise RefusedInput(f"{changes[0]} Run it to collect the batch.")
+                if not opened.is_locked(*batch.partition) and is_due(opened, batch):
+                    requests.setdefault(batch.partition, _collecting(batch))
+            except RefusedInput as error:
+                notes.append(f"{batch.partition}: {error}")
+            except Exception as error:  # The message may hold a key. The other batches must still be looked up.
+                notes.append(f"{batch.partition}: its batch could not be looked up ({type(error).__name__}).")
+        return list(requests.values()) or dg.SkipReason(" ".join(notes) or "No batch has ended.")
+
+    return batch_watch
+
+
+def _collecting(batch: Batch) -> dg.RunRequest:
+    hour = datetime.now(UTC).isoformat(timespec="hours")  # A run that fails to collect it is not the last.
+    return dg.RunRequest(
+        run_key=f"{batch.name} {hour}",
+        job_name=job_name(batch.partition),
+        partition_key=partition_key(batch.partition),
+        run_config=with_options(batch.options.model_copy(update={"collect_only": True})),
+    )
+
+
 def night_watch_sensor(job: Any) -> dg.SensorDefinition:
     @dg.sensor(job=job, minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
     def night_watch(
@@ -134,7 +170,8 @@ def _night_check(project: Project, instance: dg.DagsterInstance, round: str, age
     is_running = age < timedelta(days=1) and (
         any(run.status in UNDER_WAY for run in runs) or any(project.is_locked(*partition) for partition in partitions)
     )
-    if is_starting or is_running:
+    batched = [batch for batch in project.batches.pending() if batch.options.round == round]
+    if is_starting or is_running or (batched and age < _LONGEST_BATCHED_NIGHT):
         return None
     # What is stored, and not what is configured: a model added today was not missed last week.
     states = [PartitionState(project, partition) for partition in sorted(partitions)]

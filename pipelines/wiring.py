@@ -10,7 +10,7 @@ from assets.publishing.warehouse import warehouse_asset
 from flawline.registry import benchmarks
 from pipelines.jobs import CHECK_NIGHT, all_jobs
 from pipelines.schedules import nightly_schedules
-from pipelines.sensors import night_watch_sensor, settings_watch, upkeep_sensor
+from pipelines.sensors import batch_watch_sensor, night_watch_sensor, settings_watch, upkeep_sensor
 from resources.dagster_resources import (
     AuditOptionsResource,
     FreezeOptionsResource,
@@ -31,7 +31,12 @@ def definitions_of(project: Project) -> dg.Definitions:
         assets=[*evaluation, *AUDIT_ASSETS, drift_asset(), warehouse_asset(), report_asset(project)],
         jobs=jobs.values(),
         schedules=nightly_schedules(project, jobs),
-        sensors=[upkeep_sensor(list(jobs.values())), settings_watch, night_watch_sensor(jobs[CHECK_NIGHT])],
+        sensors=[
+            upkeep_sensor(list(jobs.values())),
+            settings_watch,
+            batch_watch_sensor(list(jobs.values())),
+            night_watch_sensor(jobs[CHECK_NIGHT]),
+        ],
         resources={
             "project": folders,
             "models": ModelsResource(),

@@ -2,29 +2,39 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from types import TracebackType
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
+from flawline._caching import REPEATED_CHARS
 from flawline.benchmark import Abilities
 from flawline.digests import digest
 from flawline.records import Completion, Item, Json, Message
 from flawline.registry import find_benchmark
 from flawline.report.wording import counted, dollars
 from flawline.sandbox import Sandbox
+from resources.batches.providers import batching_backend
+from resources.event_loop import work_through
 from resources.models.budget import Budget, output_cap
 from resources.models.catalog import Model, find_model, is_model, source_name
 from resources.models.client import Answered, Client, open_client
+from resources.models.litellm_replies import REASONING_FIELDS
 from resources.models.meaning import meaning_of
 from resources.models.secrets import public_params
 from resources.project import Project
 from resources.storage.costs import total
 from resources.storage.ledger import Ledger, Shard, shard_name
+from schemas.stored.batches import BatchedCall
 from schemas.stored.ledger import Entry, Record, Role
 from schemas.stored.manifests import StepRef
 
+Job = TypeVar("Job")
 OFFLINE = "The ledger holds no reply, and the run is offline."
+IN_A_BATCH = Completion("not_asked", error="It is left to a batch, which has not answered yet.")
+_UNEXPLAINED = "The model had answered no call in this run, so this is not held against it."
 _USUAL_OUTPUT_TOKENS, _MOST_OUTPUT_TOKENS = 16_000, 200_000
 _MOST_BYTES_PER_TOKEN = 8
 _BYTES_AROUND_A_REPLY = 4096
@@ -37,6 +47,17 @@ class Wanted:
     model: Model
     messages: Sequence[Message]
     params: Json
+    may_be_batched: bool
+
+
+@dataclass(frozen=True)
+class Queued:
+    """A call for the next batch of this model. `params` are all that it is sent with."""
+
+    model: str
+    messages: Sequence[Message]
+    params: Json
+    call: BatchedCall
 
 
 class _Attempt(NamedTuple):
@@ -62,6 +83,15 @@ class Caller:
         self.on_wanted: Callable[[Wanted], None] = lambda wanted: None
         self._open_client, self._open_sandbox = open_client, open_sandbox
         self._clients: dict[str, Client] = {}
+        self.queue: dict[str, Queued] | None = None
+        """Not None while calls are left to batches."""
+        self.time_outs: dict[str, Answered] = {}
+        """Those of a model that had answered nothing yet. They count once it has."""
+
+    @cached_property
+    def withheld(self) -> dict[str, Completion]:
+        """What stands in for each call that a batch holds, or has just failed to answer."""
+        return {call.claim: IN_A_BATCH for batch in self.project.batches.pending() for call in batch.calls.values()}
 
     def __enter__(self) -> Self:
         return self
@@ -75,21 +105,52 @@ class Caller:
             self._clients[name] = self._open_client(model, self.project, self._budget)
         return self._clients[name]
 
+    @contextmanager
+    def replaying(self) -> Iterator[None]:
+        """Within it, no call is made."""
+        before, self.is_offline = self.is_offline, True
+        try:
+            yield
+        finally:
+            self.is_offline = before
+
     def sandbox(self) -> Sandbox:
         from resources.sandbox import open_sandbox
 
         return (self._open_sandbox or open_sandbox)(self.project)
 
-    def stops(self) -> list[str]:
+    def stops(self, among: Collection[str] | None = None) -> list[str]:
         """Why each model that was stopped was."""
-        clients = self._clients.items()
+        clients = [(name, client) for name, client in self._clients.items() if among is None or name in among]
         return [f"{name} was stopped. {client.stop_reason}" for name, client in clients if client.stop_reason]
 
-    def activity(self) -> str:
+    def activity(self, among: Collection[str] | None = None) -> str:
         """For a line of progress."""
-        clients = list(self._clients.values())
+        clients = [client for name, client in list(self._clients.items()) if among is None or name in among]
         waiting, spent = sum(client.in_flight for client in clients), total([client.spent_usd for client in clients])
-        return f"waiting for {counted(waiting, 'call')}, spent {dollars(spent)}"
+        pause_s = max((client.pace.pause_left_s for client in clients), default=0)
+        pause = f", paused for {pause_s:.0f} s by a rate limit" if pause_s else ""
+        return f"waiting for {counted(waiting, 'call')}, spent {dollars(spent)}{pause}"
+
+
+async def work_through_items(
+    jobs: Iterable[Job], do: Callable[[Job], Awaitable["LedgerSession"]], workers: int, advance: Callable[[], None]
+) -> None:
+    """An item that timed out before its model had answered anything is replayed at the end, if the model then has."""
+    doubtful: list[tuple[Job, LedgerSession]] = []
+
+    async def first(job: Job) -> None:
+        session = await do(job)
+        if session.silent_clients:
+            doubtful.append((job, session))
+        advance()
+
+    async def again(job: Job) -> None:
+        await do(job)
+
+    await work_through(jobs, first, workers)
+    settled = [job for job, session in doubtful if all(client.has_answered for client in session.silent_clients)]
+    await work_through(settled, again, workers)
 
 
 @dataclass
@@ -106,9 +167,12 @@ class LedgerSession:
     role: Role
     model: str
     params: Json = field(default_factory=dict)
+    may_be_batched: bool = False
     is_final: bool = True
     timed_out_after_s: float | None = None
     last_text: str = ""
+    silent_clients: list[Client] = field(default_factory=list)
+    """Those on which a call timed out before they had answered any."""
     _steps: list[StepRef | None] = field(default_factory=list)
     _last_call: int = -1
 
@@ -129,13 +193,17 @@ class LedgerSession:
         client = self.caller.client(model or self.model)
         sent_params = (self.params if model in (None, self.model) else {}) | (params or {})
         sources = client.sources
-        stored = [_without_files(message) for message in messages]
+        stored = [_as_stored(message) for message in messages]
         request = sources[0] | {"params": sources[0].get("params", {}) | public_params(sent_params), "messages": stored}
 
         attempts = self._attempts(step, request, sources)
         found = _reusable(attempts, client.model)
+        all_params = client.model.settings.params | sent_params
+        if found is None and self.caller.withheld and self._claim(step, request) in self.caller.withheld:
+            self.is_final = False
+            return self.caller.withheld[self._claim(step, request)]
         if found is None and self.caller.is_offline:
-            self.caller.on_wanted(Wanted(client.model, messages, client.model.settings.params | sent_params))
+            self.caller.on_wanted(Wanted(client.model, messages, all_params, self.may_be_batched))
             self.is_final = False
             if not attempts:
                 return Completion("not_asked", error=OFFLINE)
@@ -143,6 +211,12 @@ class LedgerSession:
         if found is None:
             if self.role == "answer" and find_benchmark(self.benchmark).needs_sandbox:
                 self.sandbox()  # Nothing is bought that cannot then be run.
+            if self.caller.queue is not None and self.may_be_batched and batching_backend(client.backend):
+                client.note_secrets(sent_params)
+                call = self._batched(client, step, request)
+                self.caller.queue[call.claim] = Queued(client.model.name, messages, all_params, call)
+                self.is_final = False
+                return IN_A_BATCH
             bought = await self._buy(client, step, request, lambda: client.complete(messages, sent_params))
             if isinstance(bought, Completion):
                 self.is_final = False
@@ -164,12 +238,13 @@ class LedgerSession:
         """Makes the call and stores it, unless another run just has. A call that was never sent is not stored."""
         shard = self._shard_name(client.sources[0])
         entries = self.caller.ledger.shard(shard)
-        in_any_spelling = request | {"params": meaning_of({"params": request["params"]})}
-        async with entries.claim(self._key(step, in_any_spelling)):
+        claim = self._claim(step, request)
+        async with entries.claim(claim):
             if found := _reusable(self._attempts(step, request, client.sources), client.model):
                 return found
             with entries.room_for(_entry_size(request)):
-                answered = await ask()
+                earlier = self.caller.time_outs.pop(claim, None)
+                answered = self._if_it_counts(client, claim, earlier or await ask())
                 if answered.completion.status == "not_asked":
                     return answered.completion
                 record = replace(
@@ -177,8 +252,31 @@ class LedgerSession:
                     completion=answered.completion,
                     is_final=answered.is_final,
                     timeout_s=client.model.settings.timeout_s,
+                    added=answered.added or None,
+                    billing=answered.billing.as_json() or None,
                 )
                 return _Attempt(shard, await self._append(entries, step, record))
+
+    def _if_it_counts(self, client: Client, claim: str, answered: Answered) -> Answered:
+        """A time-out says something of a model only if the model can be reached at all."""
+        if answered.completion.status != "timed_out" or client.has_answered:
+            return answered
+        self.caller.time_outs[claim] = answered
+        self.silent_clients.append(client)
+        return Answered(Completion("error", error=f"{answered.completion.error} {_UNEXPLAINED}"), is_final=False)
+
+    def _batched(self, client: Client, step: str, request: Json) -> BatchedCall:
+        return BatchedCall(
+            claim=self._claim(step, request),
+            key=self._key(step, request),
+            shard=self._shard_name(client.sources[0]),
+            item_id=self.item.id,
+            role=self.role,
+            step=step,
+            round=self.round,
+            request=request,
+            added={},
+        )
 
     def abilities(self, model: str | None = None) -> Abilities:
         if not is_model(model or self.model):
@@ -229,6 +327,10 @@ class LedgerSession:
         """The answer key is left out, so that correcting it buys nothing again."""
         return digest([request, self.item.id, self.item.inputs, self.role, step, self.round])
 
+    def _claim(self, step: str, request: Json) -> str:
+        """The same however the parameters are spelt."""
+        return self._key(step, request | {"params": meaning_of({"params": request["params"]})})
+
     def _record(self, step: str, request: Json) -> Record:
         return Record(item_id=self.item.id, role=self.role, step=step, round=self.round, request=request)
 
@@ -238,8 +340,9 @@ class LedgerSession:
         return entry
 
 
-def _without_files(message: Message) -> Message:
-    """An attached file is keyed and stored by its hash: a split's PDFs run to gigabytes."""
+def _as_stored(message: Message) -> Message:
+    """Without what only the wire needs. An attached file is known by its hash: a split's PDFs run to gigabytes."""
+    message = {name: value for name, value in message.items() if name not in (REPEATED_CHARS, *REASONING_FIELDS)}
     parts = message.get("content")
     if not isinstance(parts, list):
         return message

@@ -4,9 +4,10 @@ LiteLLM keeps its connections per loop, and Ctrl-C must reach the main thread an
 """
 
 import asyncio
-import concurrent.futures
 import threading
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
@@ -27,6 +28,13 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
     """If the wait is interrupted, the work is cancelled and has ended before this raises."""
+    with under_way(work) as future:
+        return first_done([future]).result()
+
+
+@contextmanager
+def under_way(work: Coroutine[Any, Any, Result]) -> Iterator[Future[Result]]:
+    """Starts the work. On leaving, it is cancelled if need be, and has ended."""
     has_ended = threading.Event()
 
     async def run() -> Result:
@@ -37,14 +45,18 @@ def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
 
     future = asyncio.run_coroutine_threadsafe(run(), _loop())
     try:
-        # Python acts on Ctrl-C only when this thread wakes. The signal may reach another thread, and polars' handler
-        # has the kernel resume an endless wait.
-        while not concurrent.futures.wait([future], _WAKE_EVERY_S).done:
-            continue
-        return future.result()
+        yield future
     finally:
         future.cancel()
         has_ended.wait(_CANCELLING_S)
+
+
+def first_done(futures: Collection[Future[Result]]) -> Future[Result]:
+    # Python acts on Ctrl-C only when this thread wakes. The signal may reach another thread, and polars' handler has
+    # the kernel resume an endless wait.
+    while True:
+        for future in wait(futures, _WAKE_EVERY_S, FIRST_COMPLETED).done:
+            return future
 
 
 def is_winding_down() -> bool:

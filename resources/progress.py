@@ -4,6 +4,11 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 FIRST_LINE_AFTER_S, LINE_EVERY_S = 10.0, 30.0
 
@@ -59,12 +64,24 @@ def _repeated(report: Callable[[], None]) -> Iterator[Callable[[], None]]:
         thread.join()
 
 
-@contextmanager
-def _bar(title: str, total: int) -> Iterator[Callable[[], None]]:
+@cache
+def _bars() -> "Progress":
+    """One display, since the bars of models that run side by side end in any order."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task(title, total=total)
-        yield lambda: bar.advance(task)
+    return Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4)
+
+
+@contextmanager
+def _bar(title: str, total: int) -> Iterator[Callable[[], None]]:
+    bars = _bars()
+    task = bars.add_task(title, total=total)
+    bars.start()
+    try:
+        yield lambda: bars.advance(task)
+    finally:
+        bars.remove_task(task)
+        if not bars.tasks:
+            bars.stop()

@@ -11,6 +11,7 @@ from flawline.benchmark import Benchmark, Panel, Variant
 from flawline.errors import RefusedInput, suggest
 from resources.environment import load_environment
 from resources.moved_project import follow_move
+from resources.storage.batches import Batches
 from resources.storage.files import path_of
 from resources.storage.manifests import Manifests
 from resources.storage.splits import Splits
@@ -31,6 +32,7 @@ class Project:
         self.splits = Splits(self.data / "splits")
         self.manifests = Manifests(self.data / "collections")
         self.tables = TableStore(self.data / "tables")
+        self.batches = Batches(self.data / "batches")
         self.ledger_folder = self.data / "ledger"
         self.warehouse = self.data / "flawline.duckdb"
         self.report = self.data / "report" / "index.html"

@@ -3,7 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from resources.models import client
+from resources.models import client, pace
+from tests.support.asking import ask  # noqa: F401
 from tests.support.browser import page  # noqa: F401
 from tests.support.loopback import Loopback
 from tests.support.projects import Workdir
@@ -24,6 +25,7 @@ def _isolated_environment(tmp_path_factory):
         for name in ("DOCKER_HOST", "CONTAINER_HOST"):
             patch.setenv(name, f"unix://{tmp_path_factory.getbasetemp()}/no-engine")
         patch.setattr(client, "FIRST_BACKOFF_S", 0.01)
+        patch.setattr(pace, "FIRST_PAUSE_S", 0.01)
         yield
 
 

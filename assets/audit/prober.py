@@ -60,7 +60,7 @@ class Prober:
         backend = backend_of(model, self.project)
         backend.check()
         if self.options.budget_usd is not None:
-            worst_case_usd(name, backend.price(), [], model.settings.params)
+            worst_case_usd(name, backend, [], model.settings.params)
 
     def collect(self, log: Log) -> None:
         tasks = self._store.tasks()

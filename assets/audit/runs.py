@@ -6,7 +6,7 @@ from assets.audit import findings, verdicts
 from assets.audit.prober import Prober
 from assets.audit.state import Suite
 from assets.audit.suite_asset import build, build_within, hold_suite, suite_asset
-from assets.budgets import budget_of
+from assets.budgets import budget_of, with_budget_name
 from assets.tables.builder import Stage
 from assets.tables.stopping import failure_of
 from assets.tables.table_asset import Events
@@ -56,7 +56,7 @@ def runs(
     """The controls and probes, run in the sandbox. An unchanged task is not probed again."""
     opened = hold_suite(context, project)
     audit.check()
-    budget = budget_of(context, opened, RunOptions(budget_usd=audit.budget_usd))
+    budget = budget_of(opened, with_budget_name(context, RunOptions(budget_usd=audit.budget_usd)))
     with caller_of(opened, models, ledger, sandbox, budget) as caller:
         if not audit.rebuild_only:
             Prober(caller, context.partition_key, audit).collect(context.log.info)

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import dagster as dg
 
-from assets.budgets import budget_of
+from assets.budgets import budget_of, with_budget_name
 from assets.evaluation import labels, results, scores
+from assets.evaluation.batching import with_batches
 from assets.evaluation.collection import Collection
 from assets.evaluation.collection_settings import judges_of, judging_header, panel_for
 from assets.evaluation.planner import is_judging_due, is_settled, selected_collections
@@ -20,7 +21,7 @@ from flawline.benchmark import Benchmark
 from flawline.digests import canonical_json, digest
 from flawline.records import NOT_SCORED, Case, Json, Judgement, Step
 from flawline.review.correcting import corrected
-from resources.calls import Caller, LedgerSession
+from resources.calls import Caller, LedgerSession, work_through_items
 from resources.dagster_resources import (
     LedgerResource,
     ModelsResource,
@@ -29,7 +30,7 @@ from resources.dagster_resources import (
     SandboxResource,
     caller_of,
 )
-from resources.event_loop import wait_for, work_through
+from resources.event_loop import wait_for
 from resources.progress import Log, progress
 from resources.storage.corrections import Corrections
 from resources.storage.costs import UNBILLED, charges_of, total
@@ -57,9 +58,9 @@ def judgements_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
             yield from leave_unchanged(context)
             return
         opened = project.hold(grades, context.log.warning)
-        budget = budget_of(context, opened, options)
-        with caller_of(opened, models, ledger, sandbox, budget, options.offline) as caller:
-            collect_judgements(grades, options, caller, context.log.info)
+        named = with_budget_name(context, options)
+        with caller_of(opened, models, ledger, sandbox, budget_of(opened, named), options.offline) as caller:
+            collect_judgements(grades, named, caller, context.log.info)
         yield from build(context, STAGE, project, grades)
         if stops := caller.stops():
             build_within(context, LATER_STAGES, opened, grades)
@@ -80,8 +81,12 @@ def _wanted(collection: Collection) -> list[Case]:
 
 def collect_judgements(partition: Partition, options: RunOptions, caller: Caller, log: Log) -> None:
     project, state = caller.project, PartitionState(caller.project, partition)
-    for key in selected_collections(project, partition, options):
-        if not state.first_problem(key, BEFORE_JUDGING) and is_judging_due(state, key, caller.ledger):
+    keys = selected_collections(project, partition, options)
+    due = [key for key in keys if not state.first_problem(key, BEFORE_JUDGING)]
+    due = [key for key in due if is_judging_due(state, key, caller.ledger)]
+    judges = judges_of(panel_for(project, partition.collection())) if due else []
+    with with_batches(caller, partition, judges, "judge", options, log):
+        for key in due:
             manifest = project.manifests.resume(judging_header(project, key), "judging")
             manifest.header = manifest.header.model_copy(
                 update={"judged_tables": digest(state.digests(key, BEFORE_JUDGING))}
@@ -101,16 +106,16 @@ def _judge(collection: Collection, manifest: Manifest, caller: Caller, log: Log)
     try:
         with progress(f"judging {key}", len(pending), log, caller.activity, "judged") as advance:
 
-            async def judge(case: Case) -> None:
+            async def judge(case: Case) -> LedgerSession:
                 session = LedgerSession(caller, key.benchmark, key.round, case.item, "judge", judges_of(panel)[0])
+                session.may_be_batched = True
                 try:
                     await collection.benchmark.judge(case, panel, session)
                 except NOT_FAULTS:
                     raise
                 except Exception as error:
                     log(f"{key}, {case.item.id} is not judged. {described(error)}")
-                    advance()
-                    return
+                    return session
                 manifest.records[case.item.id] = ItemRecord(
                     item_id=case.item.id,
                     status="ok" if session.is_complete else "not_asked",
@@ -119,9 +124,9 @@ def _judge(collection: Collection, manifest: Manifest, caller: Caller, log: Log)
                     timed_out_after_s=session.timed_out_after_s,
                     subject=_subject(case),
                 )
-                advance()
+                return session
 
-            wait_for(work_through(pending, judge, workers))
+            wait_for(work_through_items(pending, judge, workers, advance))
     finally:
         project.manifests.save(manifest, "judging")
 

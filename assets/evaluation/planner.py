@@ -62,7 +62,9 @@ def plan_run(project: Project, names: Sequence[str], models: Sequence[str], spli
 
 def baselines_beside(partition: Partition, options: RunOptions) -> Work:
     """The same variants, rounds and items for each baseline. They are free, and need no budget."""
-    free = options.model_copy(update={"budget_usd": None, "budget_name": None, "night_budget_usd": None})
+    free = options.model_copy(
+        update={"budget_usd": None, "budget_name": None, "night_budget_usd": None, "batch": False}
+    )
     return {partition._replace(model=name): free for name in baselines_of(find_benchmark(partition.benchmark))}
 
 

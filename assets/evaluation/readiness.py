@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from assets.evaluation.answers import ask_plans
@@ -13,36 +13,53 @@ from assets.evaluation.planner import Plan, missing_entries, plan_asking, select
 from flawline.errors import DamagedData, RefusedInput
 from flawline.records import Json
 from flawline.registry import find_benchmark
+from resources.batches.providers import batching_backend
 from resources.calls import Caller, Wanted
-from resources.models.budget import BYTES_PER_TOKEN, most_input_tokens, output_cap, worst_case_usd
+from resources.models.budget import BYTES_PER_TOKEN, most_input_tokens, worst_case_usd
 from resources.models.catalog import find_model, is_model
 from resources.models.client import backend_of
 from resources.project import Project
+from resources.storage.costs import total
 from resources.storage.ledger import Ledger
 from resources.storage.splits import Splits
 from schemas.names import Partition
 from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions
+from schemas.stored.ledger import BATCH_SHARE
+
+
+@dataclass
+class CostRange:
+    """From no output to the output cap. An end is None where it cannot be known."""
+
+    least_usd: float | None = 0.0
+    most_usd: float | None = 0.0
+
+    def add(self, least_usd: float | None, most_usd: float | None) -> None:
+        self.least_usd, self.most_usd = total([self.least_usd, least_usd]), total([self.most_usd, most_usd])
+
+    def __str__(self) -> str:
+        if self.least_usd is None:
+            return "price unknown"
+        if self.most_usd is None:
+            return f"from ${self.least_usd:.2f}, with no output cap to bound it"
+        return f"${self.least_usd:.2f} to ${self.most_usd:.2f}"
 
 
 @dataclass
 class Estimate:
-    """Each item's next calls; a strategy of several steps makes more. A cost is None where it cannot be known."""
+    """Each item's next calls; a strategy of several steps makes more."""
 
     items: int = 0
     calls: int = 0
     input_tokens: int = 0
-    least_usd: float | None = 0.0
-    most_usd: float | None = 0.0
+    cost: CostRange = field(default_factory=CostRange)
+    cost_in_batches: CostRange = field(default_factory=CostRange)
 
     def __str__(self) -> str:
-        if self.least_usd is None:
-            cost = "price unknown"
-        elif self.most_usd is None:
-            cost = f"from ${self.least_usd:.2f}, with no output cap to bound it"
-        else:
-            cost = f"${self.least_usd:.2f} to ${self.most_usd:.2f}"
-        return f"{self.items} items, {self.calls} calls to make, about {self.input_tokens:,} input tokens, {cost}"
+        size = f"{self.items} items, {self.calls} calls to make, about {self.input_tokens:,} input tokens"
+        in_batches = "" if self.cost_in_batches == self.cost else f" (in a batch, {self.cost_in_batches})"
+        return f"{size}, {self.cost}{in_batches}"
 
 
 def estimate(project: Project, partition: Partition, options: RunOptions) -> Estimate:
@@ -53,15 +70,15 @@ def estimate(project: Project, partition: Partition, options: RunOptions) -> Est
     def count(wanted: Wanted) -> None:
         if wanted.model.name not in backends:
             backends[wanted.model.name] = backend_of(wanted.model, project)
-        price, most = backends[wanted.model.name].price(), most_input_tokens(wanted.messages, wanted.params)
+        backend, most = backends[wanted.model.name], most_input_tokens(wanted.messages, wanted.params)
+        price, cap = backend.price(wanted.messages, wanted.params), backend.output_cap(wanted.params)
         result.calls += 1
         result.input_tokens += most // BYTES_PER_TOKEN
-        if price is None or result.least_usd is None:
-            result.least_usd = result.most_usd = None
-            return
-        result.least_usd += price.of(most // BYTES_PER_TOKEN, 0)
-        cap = output_cap(wanted.params)
-        result.most_usd = None if cap is None or result.most_usd is None else result.most_usd + price.of(most, cap)
+        least_usd = price.of(most // BYTES_PER_TOKEN, 0) if price else None
+        most_usd = price.of(most, cap) if price and cap else None
+        share = BATCH_SHARE if wanted.may_be_batched and batching_backend(backend) else 1
+        result.cost.add(least_usd, most_usd)
+        result.cost_in_batches.add(least_usd and share * least_usd, most_usd and share * most_usd)
 
     with _with_its_split(project, partition) as project, Caller(project, is_offline=True) as caller:
         caller.on_wanted = count
@@ -120,4 +137,4 @@ def _check_model(project: Project, name: str, params: Json, options: RunOptions)
     backend = backend_of(model, project)
     backend.check()
     if options.budget_usd is not None:
-        worst_case_usd(name, backend.price(), [], model.settings.params | params)
+        worst_case_usd(name, backend, [], model.settings.params | params)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import dagster as dg
 
-from assets.budgets import budget_of
+from assets.budgets import budget_of, with_budget_name
 from assets.evaluation import grades, judgements
+from assets.evaluation.ahead import stops_if_asked_ahead
 from assets.evaluation.answers import collect_answers
 from assets.evaluation.collection import Collection
 from assets.evaluation.items import ensure_items, report_items
@@ -65,14 +66,17 @@ def replies_asset(benchmark: Benchmark) -> dg.AssetsDefinition:
         report_items(context, opened, partition.without_model, ensure_items(opened, partition.without_model))
         check_ready(opened, partition, options)
         _warn_of_those_left_alone(opened, partition, options, context.log.warning)
-        budget = budget_of(context, opened, options)
-        with caller_of(opened, models, ledger, sandbox, budget, options.offline) as caller:
-            collect_answers(partition, options, caller, context.log.info)
+        named = with_budget_name(context, options)
+        budget, stops = budget_of(opened, named), stops_if_asked_ahead(partition)
+        if stops is None:
+            with caller_of(opened, models, ledger, sandbox, budget, options.offline) as caller:
+                collect_answers(partition, named, caller, context.log.info)
+            stops = caller.stops()
         yield from build(context, STAGE, project, partition)
-        if stops := caller.stops():
+        if stops:
             build_within(context, [grades.STAGE], opened, partition)
             with caller_of(opened, models, ledger, sandbox, budget, options.offline) as judges:
-                judgements.collect_judgements(partition, options, judges, context.log.info)
+                judgements.collect_judgements(partition, named, judges, context.log.info)
             build_within(context, [judgements.STAGE, *judgements.LATER_STAGES], opened, partition)
             raise failure_of([*stops, *judges.stops()])
 

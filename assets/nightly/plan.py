@@ -36,6 +36,7 @@ def night_work(project: Project, round: str) -> dict[Partition, RunOptions]:
             variants=variants[partition.benchmark],
             round=round,
             limit=settings.limit,
+            batch=settings.batch,
             budget_usd=None if settings.budget_usd is None else settings.budget_usd / len(partitions),
             budget_name=f"{round} {partition}",
             night_budget_usd=settings.budget_usd,

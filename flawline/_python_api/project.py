@@ -43,6 +43,7 @@ class Project:
         round: str | int | None = None,
         limit: int | None = None,
         budget_usd: float | None = None,
+        batch: bool = False,
         dry_run: bool = False,
         offline: bool = False,
     ) -> "Run":
@@ -53,6 +54,7 @@ class Project:
             "round": None if round is None else str(round),
             "limit": limit,
             "budget_usd": budget_usd,
+            "batch": batch,
             "dry_run": dry_run,
             "offline": offline,
         }

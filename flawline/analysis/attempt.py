@@ -4,6 +4,7 @@ import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
+from flawline._caching import repeated_up_to
 from flawline.analysis._opening import opening_prompt
 from flawline.analysis.budgets import budgets_of
 from flawline.analysis.episode import Action, Ending, Episode, Rerun, Turn
@@ -66,7 +67,9 @@ class Attempt:
         is_native = has_tools and self.episode.protocol == "native"
         params = {"tools": json.loads(self.variant.templates["tool_schemas"])} if is_native else None
         step = f"step-{len(self.episode.turns) + 1}"
-        completion = await self._session.call(list(messages), step=step, params=params)
+        # A conversation with tools goes on, and is then sent again whole.
+        sent = repeated_up_to(messages) if has_tools and self.steps_left > 1 else list(messages)
+        completion = await self._session.call(sent, step=step, params=params)
         if completion.status not in ("ok", "truncated"):
             raise EpisodeOver("interrupted", completion.status, completion.error)
         self._calls_s += completion.latency_s or 0.0

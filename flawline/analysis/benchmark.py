@@ -71,6 +71,9 @@ class Analysis(Benchmark):
     def check_variant(self, variant: Variant) -> None:
         budgets_of(variant)
 
+    def is_single_call(self, variant: Variant) -> bool:
+        return variant.base == "single-shot"
+
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         return await play(STRATEGIES[variant.base], inputs, variant, session)
 

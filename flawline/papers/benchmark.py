@@ -95,6 +95,9 @@ class Papers(Benchmark):
     def check_variant(self, variant: Variant) -> None:
         check_settings(variant)
 
+    def is_single_call(self, variant: Variant) -> bool:
+        return variant.base not in ("sections", "ensemble")
+
     def other_models(self, variant: Variant) -> Sequence[str]:
         return list(variant.settings.get("models", ()))
 

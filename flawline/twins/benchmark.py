@@ -67,6 +67,9 @@ class Twins(Benchmark):
         """Only the release says whether a time-out is final."""
         return GRADED_AS_RELEASED if "timeout_final" in settings else {}
 
+    def is_single_call(self, variant: Variant) -> bool:
+        return True
+
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         return await asking.ask(inputs, variant, session)
 

@@ -22,6 +22,7 @@ def run(
     round: Annotated[str | None, Option(metavar="NAME", help="Name the round. A new name asks afresh.")] = None,
     limit: Annotated[int | None, Option(metavar="N", help="Ask only the first N items, keeping pairs whole.")] = None,
     budget_usd: Annotated[float | None, Option(metavar="X", help="Stop before spending more.")] = None,
+    batch: Annotated[bool, Option("--batch", help="Half the price. Repeat the command later to collect.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would be asked, and its cost.")] = False,
     offline: Annotated[bool, Option("--offline", help="Use stored replies, and call nothing.")] = False,
 ) -> None:
@@ -40,6 +41,7 @@ def run(
         round=round,
         limit=limit,
         budget_usd=budget_usd,
+        batch=batch,
         dry_run=dry_run,
         offline=offline,
     )

@@ -1,6 +1,7 @@
 """What a project has: its splits, models, variants and runs."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assets.evaluation.collection_settings import changed_judges, changed_settings
@@ -8,9 +9,11 @@ from assets.evaluation.planner import baselines_of
 from assets.evaluation.state import PartitionState
 from flawline.records import UNSCORED_STATUSES
 from flawline.registry import benchmarks
+from flawline.report.wording import counted
 from resources.models.catalog import LOCAL, find_model, is_model, models_to_evaluate
 from resources.project import Project
 from schemas.names import BASELINE_PREFIX, IMPORT_PREFIX, CollectionKey
+from schemas.stored.batches import Batch
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,7 @@ def list_variants(project: Project) -> list[ListedVariant]:
 
 def list_runs(project: Project) -> list[ListedRun]:
     """Oldest first. Baselines run beside every model, and are left out."""
-    listed = []
+    listed, batches = [], project.batches.pending()
     for key in project.manifests.collections():
         if key.benchmark not in benchmarks() or key.model.startswith(BASELINE_PREFIX):
             continue
@@ -113,7 +116,8 @@ def list_runs(project: Project) -> list[ListedRun]:
         if manifest:
             answered = sum(record.status not in UNSCORED_STATUSES for record in manifest.records.values())
             items = len(manifest.records)
-            state = _state_of(project, key) or ("complete" if answered == items else "incomplete")
+            state = _state_of(project, key) or _waiting(batches, key)
+            state = state or ("complete" if answered == items else "incomplete")
             listed.append(ListedRun(*key, manifest.header.started_at, answered, items, state))
     return sorted(listed, key=lambda run: run.started_at)
 
@@ -125,3 +129,11 @@ def _state_of(project: Project, key: CollectionKey) -> str | None:
     change = header and (changed_settings(project, header) or changed_judges(project, key))
     problem = change or PartitionState(project, key.partition).first_problem(key)
     return f"out of date: {problem}" if problem else None
+
+
+def _waiting(batches: Sequence[Batch], key: CollectionKey) -> str | None:
+    own = [batch for batch in batches if batch.partition == key.partition]
+    own = [batch for batch in own if key.variant in batch.options.variants or not batch.options.variants]
+    own = [batch for batch in own if any(call.round == key.round for call in batch.calls.values())]
+    calls = counted(sum(len(batch.calls) for batch in own), "call")
+    return f"pending: {calls} in a batch since {own[0].sent_at[:16]}" if own else None

@@ -26,6 +26,8 @@ def run_night(project: Project, day: date | None, log: Log) -> Evaluated:
         except RefusedInput:
             _check(launcher, round)  # Under cron, the alert is all that anyone will see.
             raise
+        if evaluated.is_waiting:
+            return evaluated  # The night is checked by the command that collects it.
         _check(launcher, round)
     return replace(evaluated, is_complete=False) if assess_night(project, round).alerts else evaluated
 

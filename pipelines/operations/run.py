@@ -3,7 +3,9 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
+from assets.evaluation.ahead import asked_ahead
 from assets.evaluation.planner import Work, has_work, plan_run, selected_collections
 from assets.evaluation.readiness import Estimate, check_ready, estimate
 from flawline.errors import RefusedInput
@@ -12,7 +14,7 @@ from flawline.sandbox import NoSandbox
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.report import publish
 from pipelines.operations.summary import Summary, summarise
-from resources.models.catalog import LOCAL, is_model, models_to_evaluate
+from resources.models.catalog import LOCAL, find_model, is_model, models_to_evaluate
 from resources.progress import Log
 from resources.project import Project
 from resources.sandbox import open_sandbox
@@ -27,6 +29,8 @@ class Evaluated:
     is_complete: bool
     summaries: Sequence[Summary] = ()
     estimates: dict[Partition, Estimate] = field(default_factory=dict)
+    is_waiting: bool = False
+    """For a batch."""
 
 
 def run(
@@ -56,13 +60,28 @@ def evaluate(launcher: Launcher, work: Work) -> Evaluated:
     for partition, options in due.items():
         check_ready(project, partition, options)
     succeeded = []
-    for partition, options in due.items():
-        launcher.log(f"Evaluating {partition}")
-        succeeded.append(launcher.evaluate(partition, options))
+    together = _side_by_side(project, due)
+    # The baselines' runs fill the time in which the models are answering.
+    with asked_ahead(project, together, launcher.log) as asked:
+        for partition in chain([each for each in due if each not in together], asked):
+            launcher.log(f"Evaluating {partition}")
+            succeeded.append(launcher.evaluate(partition, due[partition]))
     succeeded.append(publish(launcher))
     keys = [key for partition, options in work.items() for key in selected_collections(project, partition, options)]
     summaries = summarise(project, keys)
-    return Evaluated(all(succeeded) and all(summary.is_complete for summary in summaries), summaries)
+    is_waiting = any(batch.partition in work for batch in project.batches.pending())
+    is_complete = all(succeeded) and all(summary.is_complete for summary in summaries) and not is_waiting
+    return Evaluated(is_complete, summaries, is_waiting=is_waiting)
+
+
+def _side_by_side(project: Project, due: Work) -> Work:
+    """The partitions to ask at once. Batches wait for nobody, and the embedded model needs the processor to itself."""
+    if any(options.batch or options.offline for options in due.values()) or project.batches.pending():
+        return {}
+    models = {each: options for each, options in due.items() if is_model(each.model)}
+    if any(find_model(project.config, each.model).kind == "local" for each in models):
+        return {}
+    return models if len(models) > 1 else {}
 
 
 def _runnable(project: Project, work: Work, log: Log) -> Work:

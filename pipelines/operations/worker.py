@@ -29,5 +29,7 @@ def prepare_worker(project: Project, concurrency: int) -> Program:
         environment[variable] = os.environ[address["env"]] if isinstance(address, dict) else address
     workspace_text(project)
     options = ["--concurrency", str(concurrency), "--hostname", f"flawline-{os.getpid()}@{socket.gethostname()}"]
+    # A run that a busy worker held back would wait while others idle, and Redis would deliver it again in an hour.
+    options += ["--prefetch-multiplier", "1", "--disable-prefetch"]
     queue = launcher["config"].get("default_queue", "dagster")
     return Program(project, ["-m", "celery", "-A", "dagster_celery.app", "worker", "-Q", queue, *options], environment)

@@ -4,17 +4,17 @@ import asyncio
 import fcntl
 import glob
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from flawline.errors import RefusedInput
 from flawline.records import Json, Message
+from resources.models.backend import Backend
 from resources.storage.files import path_part
 from resources.storage.liveness import try_lock
 from resources.storage.shared_state import shared_state
-from schemas.settings.config import Price
 
 BYTES_PER_TOKEN = 4
 """Typical of English. For estimates only."""
@@ -22,11 +22,28 @@ _POLL_S = 0.02
 _TOKENS_AROUND_A_MESSAGE = 16
 # Providers add a system prompt of their own that explains the tools.
 _TOKENS_AROUND_TOOLS = 1000
+_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "num_predict")
+_NESTED_PARAMS = ("extra_body", "generationConfig", "options")
 
 
-def output_cap(params: Json) -> int | None:
-    cap = params.get("max_completion_tokens") or params.get("max_tokens")
-    return cap if isinstance(cap, int) else None
+def output_cap(params: Json, default: int | None = None) -> int | None:
+    """The most tokens that these parameters allow. `extra_body` overrides the rest on the wire, so it counts too."""
+    caps = list(_values_named(params, _CAPS))
+    if not caps:
+        return default
+    limits = [cap for cap in caps if isinstance(cap, int | float) and cap > 0]
+    if len(limits) < len(caps):
+        return None  # To some servers, -1 means no limit.
+    replies = [count for count in _values_named(params, ("n", "best_of")) if isinstance(count, int)]
+    return int(max(limits)) * max([1, *replies])
+
+
+def _values_named(params: Json, names: Sequence[str]) -> Iterator[object]:
+    for name, value in params.items():
+        if name in names and value is not None:
+            yield value
+        elif name in _NESTED_PARAMS and isinstance(value, dict):
+            yield from _values_named(value, names)
 
 
 def most_input_tokens(messages: Sequence[Message], params: Json) -> int:
@@ -36,15 +53,22 @@ def most_input_tokens(messages: Sequence[Message], params: Json) -> int:
     return size + _TOKENS_AROUND_A_MESSAGE * len(messages) + (_TOKENS_AROUND_TOOLS if tools else 0)
 
 
-def worst_case_usd(name: str, price: Price | None, messages: Sequence[Message], params: Json) -> float:
+def worst_case_usd(name: str, backend: Backend, messages: Sequence[Message], params: Json) -> float:
+    price = backend.price(messages, params)
     if price is None:
         raise RefusedInput(
             f"A budget needs a price, and that of {name} is unknown. Set usd_per_million_tokens in flawline.toml."
         )
-    cap = output_cap(params)
+    cap = backend.output_cap(params)
     if cap is None and price.output > 0:
         raise RefusedInput(f"A budget needs an output cap, and {name} has none. Set max_tokens in its params.")
     return price.of(most_input_tokens(messages, params), cap or 0)
+
+
+def replace_reservation(path: Path, reserved: float, cost: float) -> None:
+    # On a full disk the reservation stays, and the reply must still reach the ledger.
+    with suppress(OSError), shared_state(path) as state:
+        state["committed_usd"] = state.get("committed_usd", reserved) + cost - reserved
 
 
 class Budget:
@@ -76,6 +100,11 @@ class Budget:
             return exhausted
         return None
 
+    @property
+    def paths(self) -> list[Path]:
+        """Its own file, and that of each budget that it is a share of."""
+        return [self._path, *(self._within.paths if self._within else ())]
+
     def settle(self, reserved: float, cost: float | None) -> None:
         """A call whose cost is unknown, such as one that timed out, keeps its reservation."""
         self._settle(reserved, cost)
@@ -98,9 +127,7 @@ class Budget:
 
     def _settle(self, reserved: float, cost: float | None) -> None:
         if cost is not None:
-            # On a full disk the reservation stays, and the reply must still reach the ledger.
-            with suppress(OSError), shared_state(self._path) as state:
-                state["committed_usd"] = state.get("committed_usd", reserved) + cost - reserved
+            replace_reservation(self._path, reserved, cost)
         self._in_flight -= 1
         if self._flight_lock and not self._in_flight:
             self._flight_lock.close()

@@ -13,7 +13,7 @@ from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.prompts import as_plain_text
 from flawline.records import Completion, Json, Message
-from resources.models.backend import CallFailed
+from resources.models.backend import CallFailed, Received
 from resources.models.catalog import Model
 from schemas.settings.config import Price
 
@@ -33,16 +33,25 @@ class CommandBackend:
     def load(self) -> None:
         """A command has nothing to prepare."""
 
-    def price(self) -> Price | None:
+    def price(self, messages: Sequence[Message], params: Json) -> Price | None:
         """A command reports no tokens, so no price could be applied."""
+        return None
+
+    def output_cap(self, params: Json) -> int | None:
+        return None
+
+    def cached_prefix(self, messages: Sequence[Message]) -> str | None:
         return None
 
     def abilities(self) -> Abilities:
         return Abilities(takes_pdf=False, takes_tools=False)
 
-    async def complete(self, messages: Sequence[Message], params: Json) -> Completion:
+    async def complete(self, messages: Sequence[Message], params: Json) -> Received:
         if params:
             raise CallFailed(f"A command takes no parameters, but was to be given {', '.join(params)}.", "stop")
+        return Received(await self._run(messages))
+
+    async def _run(self, messages: Sequence[Message]) -> Completion:
         try:
             process = await asyncio.create_subprocess_exec(
                 *self._command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=self._folder, start_new_session=True

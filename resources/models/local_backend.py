@@ -6,16 +6,17 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
-from flawline.records import Completion, Json, Message
-from resources.models.backend import CallFailed
+from flawline.records import Json, Message
+from resources.models.backend import CallFailed, Received
 from resources.models.catalog import DEFAULT_LOCAL_MODEL, LOCAL, Model
-from resources.models.litellm_backend import LiteLlmBackend, import_litellm
+from resources.models.litellm_backend import LiteLlmBackend
+from resources.models.litellm_import import import_litellm
 from schemas.settings.config import Config, Price
 
 _FILES = {"allow_patterns": ["*.json", "*.safetensors", "*.txt", "*.jinja", "*.model"], "ignore_patterns": ["*/*"]}
@@ -44,25 +45,26 @@ class LocalBackend(LiteLlmBackend):
             raise CallFailed(f"{self._source} could not be loaded: {error}", "stop") from error
         _register_provider()
 
-    def price(self) -> Price:
+    def price(self, messages: Sequence[Message], params: Json) -> Price:
         return Price(input=0, output=0)
 
     def abilities(self) -> Abilities:
         is_default = self._source == DEFAULT_LOCAL_MODEL
         return Abilities(_DEFAULT_CONTEXT_TOKENS if is_default else None, takes_pdf=False, takes_tools=False)
 
-    async def complete(self, messages: Sequence[Message], params: Json) -> Completion:
+    async def complete(self, messages: Sequence[Message], params: Json) -> Received:
         if unknown := [name for name in params if name not in _PARAMS]:
             raise CallFailed(f"A local model takes no {unknown[0]!r}.", "stop")
         # LiteLLM has not heard of some of these, so they travel to the provider as one.
-        completion = await super().complete(messages, {"local": {"weights": self._weights, "sampling": params}})
-        return replace(completion, cost_usd=0.0, model_version=self._source)
+        received = await super().complete(messages, {"local": {"weights": self._weights, "sampling": params}})
+        return Received(replace(received.completion, cost_usd=0.0, model_version=self._source))
 
-    def _connection(self, params: Json) -> Json:
+    @cached_property
+    def provider(self) -> str:
+        return LOCAL
+
+    def connection(self, params: Json) -> Json:
         return {}
-
-    def _cost(self, response: Any, tokens: tuple[int, int] | None) -> float:
-        return 0.0
 
 
 def _download(repository: str) -> str:

@@ -81,6 +81,10 @@ class Shard:
         entries = map(self.entry, self._ids_by_key.get(key, ()))
         return sorted(entries, key=lambda entry: (entry.at, entry.id))
 
+    def has_reply(self, key: str) -> bool:
+        """Whether the model has answered this call. An error or a time-out is no answer."""
+        return any(entry.is_final and entry.reply.status != "timed_out" for entry in self.entries_for(key))
+
     def spellings_of(self, params: Json) -> list[Json]:
         """Each way in which stored requests wrote these parameters. A key hashes them as they were written."""
         return self._params_by_meaning.get(meaning_of({"params": params}), [])

@@ -22,6 +22,8 @@ class RunOptions(BaseModel):
     night_budget_usd: float | None = Field(
         default=None, description="Set by the schedule: the whole round's budget, of which budget_usd is a share."
     )
+    batch: bool = Field(default=False, description="Send calls as a batch, at half the price. A later run collects it.")
+    collect_only: bool = Field(default=False, description="Set by the sensor: collect and judge, and ask nothing new.")
     dry_run: bool = Field(default=False, description="Only say what would be asked, and at what cost.")
     offline: bool = Field(default=False, description="Use stored replies, and call nothing.")
     rebuild_only: bool = Field(default=False, description="Rebuild outdated tables, and change no collection.")

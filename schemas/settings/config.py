@@ -10,7 +10,10 @@ from schemas.settings.contrasts import ContrastSettings
 from schemas.settings.nightly import NightlySettings
 from schemas.settings.sandbox import SandboxSettings
 from schemas.settings.section import Dollars, Names, Section
+from schemas.stored.ledger import Billing
 
+CACHE_WRITE_SURCHARGE = 0.25
+_USUAL_BILLING = Billing()
 _SET_BY_FLAWLINE = {
     "model": "set id",
     "messages": "define a variant",
@@ -18,7 +21,7 @@ _SET_BY_FLAWLINE = {
     "base_url": "set api_base beside params",
     "timeout": "set timeout_s beside params",
     "n": "use --repeats",
-    "stream": "replies are not streamed",
+    "stream": "set stream beside params",
     **dict.fromkeys(("num_retries", "max_retries"), "Flawline does the retrying"),
     **dict.fromkeys(("fallbacks", "mock_response"), "the replies would not be this model's"),
 }
@@ -44,9 +47,14 @@ class Price(Section, frozen=True):
 
     input: Dollars
     output: Dollars
+    cached_input: Dollars | None = None
 
-    def of(self, input_tokens: int, output_tokens: int) -> float:
-        return (self.input * input_tokens + self.output * output_tokens) / 1e6
+    def of(self, input_tokens: int, output_tokens: int, billing: Billing = _USUAL_BILLING) -> float:
+        """`resources.storage.costs` has the same sum in SQL, for prices that are corrected later."""
+        cached_rate = self.input * billing.cached_share if self.cached_input is None else self.cached_input
+        uncached = input_tokens - billing.cached_tokens + CACHE_WRITE_SURCHARGE * billing.written_tokens
+        amount = self.input * uncached + cached_rate * billing.cached_tokens + self.output * output_tokens
+        return billing.share * amount / 1e6
 
 
 class ModelSettings(WithParams, frozen=True):
@@ -56,6 +64,7 @@ class ModelSettings(WithParams, frozen=True):
     api_key_env: str | None = None
     concurrency: Annotated[int, Field(ge=1, le=500)] | None = None
     timeout_s: Annotated[float, Field(gt=0)] = 1800
+    stream: bool = False
     usd_per_million_tokens: Price | None = None
     limit: str | None = None
     evaluate: bool = True
@@ -69,6 +78,8 @@ class ModelSettings(WithParams, frozen=True):
             raise ValueError("a model needs either id or command")
         if self.command and (self.params or self.api_base):
             raise ValueError("a command takes no params or api_base: give them as its arguments")
+        if self.stream and (self.id or "local").partition("/")[0] == "local":
+            raise ValueError("stream is for a model behind a server")
         if self.api_base is not None and not re.match(r"https?://[^/\s]", self.api_base):
             raise ValueError("api_base must start with http:// or https://")
         # The value is not repeated, because it may well be the key itself.

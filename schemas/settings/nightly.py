@@ -22,6 +22,7 @@ class NightlySettings(Section, frozen=True):
     split: str = "tune"
     limit: Annotated[int, Field(ge=1)] | None = None
     budget_usd: Dollars | None = None
+    batch: bool = False
     time: datetime.time = datetime.time(2)
     timezone: str = "UTC"
     reference: str | None = None

@@ -7,6 +7,27 @@ from flawline.records import Completion, Json
 
 Role = Literal["answer", "judge", "freeze", "audit", "import"]
 
+BATCH_SHARE = 0.5
+"""Of the usual price, at OpenAI and at Anthropic."""
+
+
+@dataclass(frozen=True)
+class Billing:
+    """What a call's cost depends on beside its counts of tokens. Cached and written tokens are among the input."""
+
+    cached_tokens: int = 0
+    cached_share: float = 1.0
+    """Of the input's price, for a cached token, unless the settings give a price of its own."""
+    written_tokens: int = 0
+    """Put into the cache, at a surcharge."""
+    share: float = 1.0
+    """Of the whole price."""
+
+    def as_json(self) -> Json:
+        """Only what is unusual."""
+        usual = asdict(Billing())
+        return {name: value for name, value in asdict(self).items() if value != usual[name]}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
@@ -22,6 +43,10 @@ class Record:
     """False where asking again may get a reply."""
     timeout_s: float | None = None
     result: Json | None = None
+    added: Json | None = None
+    """What Flawline put on the wire beside the request: streaming, a default cap, cache marks."""
+    billing: Json | None = None
+    """A `Billing`, where it is unusual."""
 
     def as_json(self) -> Json:
         stated = {field.name: getattr(self, field.name) for field in fields(Record)}

@@ -96,7 +96,7 @@ def test_a_dry_run_counts_only_what_the_ledger_lacks(workdir, provider):
     workdir.configure(provider.model(settings=DOLLAR_A_CALL))
     workdir.evaluate("twins", "own", "m", limit=2)
     found = estimate(workdir.project, Partition("twins", "own", "m"), RunOptions(repeats=2))
-    assert (found.items, found.calls, found.least_usd, found.most_usd) == (10, 8, 0, pytest.approx(8))
+    assert (found.items, found.calls, found.cost.least_usd, found.cost.most_usd) == (10, 8, 0, pytest.approx(8))
     assert len(provider.requests) == 2
 
 

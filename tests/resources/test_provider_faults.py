@@ -10,27 +10,8 @@ from resources.calls import Caller, LedgerSession
 from resources.event_loop import wait_for
 from resources.models.client import MAX_ATTEMPTS
 from tests.support.arithmetic import careful, freeze_problems, number_in, solved
+from tests.support.asking import PRICE, both_protocols, in_turn
 from tests.support.loopback import DROP, Http, Say, error
-
-PRICE = "usd_per_million_tokens = { input = 3.0, output = 15.0 }"
-both_protocols = pytest.mark.parametrize("id", ["openai/m", "anthropic/claude-sonnet-4-6"])
-
-
-@pytest.fixture
-def ask(workdir, provider):
-    def run(respond, items=1, id=None, settings="", **options):
-        freeze_problems(workdir, items)
-        provider.respond = respond
-        workdir.configure(provider.model(id=id, settings=settings))
-        workdir.evaluate("twins", "own", "m", **options)
-        return workdir.sql("FROM replies JOIN results USING (item_id) ORDER BY item_id")
-
-    return run
-
-
-def in_turn(*responses):
-    waiting = iter(responses)
-    return lambda request: next(waiting)
 
 
 @both_protocols
@@ -99,8 +80,7 @@ def test_retry_after_is_obeyed_by_one_retry_layer(ask, provider, id):
 def test_dropped_connections_end_in_an_error_that_is_asked_again_next_time(ask, provider, id):
     (row,) = ask(lambda request: DROP, id=id)
     assert (row["status"], row["is_correct"]) == ("error", None)
-    # aiohttp may itself repeat a request once, when a connection that it has kept turns out to be closed.
-    assert MAX_ATTEMPTS <= len(provider.requests) <= 2 * MAX_ATTEMPTS
+    assert len(provider.requests) == MAX_ATTEMPTS
     assert ask(careful, id=id)[0]["outcome"] == "correct"
 
 
@@ -126,13 +106,27 @@ def test_a_provider_that_fails_every_call_is_given_up_on(ask, provider):
     assert len(provider.requests) < 30 and "in a row" in next(r["error"] for r in rows if r["status"] == "not_asked")
 
 
-def test_a_time_out_counts_against_the_model_and_stands_until_the_limit_is_raised(ask, provider):
+@pytest.mark.parametrize("slow", [1, 3], ids=["before any reply", "after one"])
+def test_a_time_out_counts_against_the_model_and_stands_until_the_limit_is_raised(ask, provider, slow):
     released = threading.Event()
+
+    def respond(request):
+        return (number_in(request) != slow or released.wait(30)) and careful(request)
+
     for _ in range(2):
-        (row,) = ask(lambda request: released.wait(30) and solved(2), settings="timeout_s = 1.5")
+        row = ask(respond, items=3, settings="timeout_s = 1.5\nconcurrency = 1")[slow - 1]
     released.set()
-    assert (row["status"], row["outcome"], len(provider.requests)) == ("timed_out", "no_answer", 1)
-    assert ask(careful, settings="timeout_s = 60")[0]["outcome"] == "correct"
+    assert (row["status"], row["outcome"], len(provider.requests)) == ("timed_out", "no_answer", 3)
+    assert ask(careful, items=3, settings="timeout_s = 60")[slow - 1]["outcome"] == "correct"
+
+
+def test_a_model_that_answers_no_call_is_not_scored_and_is_asked_again(ask, provider):
+    released = threading.Event()
+    rows = ask(lambda request: released.wait(30) and DROP, items=2, settings="timeout_s = 0.5")
+    released.set()
+    assert [row["outcome"] for row in rows] == ["not_scored"] * 2 and len(provider.requests) == 2
+    assert "answered no call in this run" in rows[0]["error"]
+    assert [row["outcome"] for row in ask(careful, items=2, settings="timeout_s = 0.5")] == ["correct"] * 2
 
 
 def test_calls_are_concurrent(ask):

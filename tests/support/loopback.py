@@ -12,6 +12,8 @@ class Request:
     body: dict
     headers: dict
     path: str
+    method: str = "POST"
+    content: bytes = b""
     at: float = field(default_factory=time.monotonic)
 
     @property
@@ -40,7 +42,7 @@ class Say:
 @dataclass
 class Http:
     status: int
-    body: dict
+    body: dict | list | bytes
     headers: dict = field(default_factory=dict)
 
 
@@ -91,6 +93,35 @@ def _as_anthropic(say, request):
     }
 
 
+def body_of(say, request):
+    return (_as_anthropic if request.path.endswith("/messages") else _as_openai)(say, request)
+
+
+def streamed(say, request, events=None):
+    """A text in two pieces, as each provider's guide to streaming has it. `events` cuts the stream short."""
+    whole, pieces = body_of(say, request), (say.text[:5], say.text[5:])
+    if "choices" in whole:
+        head = {"id": "r", "object": "chat.completion.chunk", "created": 1, "model": whole["model"]}
+        choices = [{"index": 0, "delta": {"role": "assistant", "content": piece}} for piece in pieces]
+        choices.append({"index": 0, "delta": {}, "finish_reason": say.finish})
+        chunks = [head | {"choices": [choice]} for choice in choices]
+        chunks += [head | {"choices": [], "usage": whole["usage"]}] if say.usage else []
+        lines = [f"data: {json.dumps(chunk)}" for chunk in chunks] + ["data: [DONE]"]
+    else:
+        opening = whole | {"content": [], "stop_reason": None, "usage": whole["usage"] | {"output_tokens": 1}}
+        output = {"output_tokens": whole["usage"]["output_tokens"]}
+        chunks = [
+            {"type": "message_start", "message": opening},
+            {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+            *({"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": p}} for p in pieces),
+            {"type": "content_block_stop", "index": 0},
+            {"type": "message_delta", "delta": {"stop_reason": whole["stop_reason"]}, "usage": output},
+            {"type": "message_stop"},
+        ]
+        lines = [f"event: {chunk['type']}\ndata: {json.dumps(chunk)}" for chunk in chunks]
+    return Http(200, "".join(f"{line}\n\n" for line in lines[:events]).encode(), {"Content-Type": "text/event-stream"})
+
+
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
@@ -112,18 +143,22 @@ class Loopback:
             disable_nagle_algorithm = True
 
             def do_POST(self):
-                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                response = provider._response(Request(body, {k.lower(): v for k, v in self.headers.items()}, self.path))
+                sent = self.rfile.read(int(self.headers["Content-Length"] or 0))
+                body = json.loads(sent) if sent.startswith(b"{") else {}
+                headers = {name.lower(): value for name, value in self.headers.items()}
+                response = provider._response(Request(body, headers, self.path, self.command, sent))
                 if response is DROP:
                     self.close_connection = True
                     return
-                content = json.dumps(response.body).encode()
+                content = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
                 self.send_response(response.status)
                 headers = {"Content-Type": "application/json", "Content-Length": len(content), **response.headers}
                 for name, value in headers.items():
                     self.send_header(name, str(value))
                 self.end_headers()
                 self.wfile.write(content)
+
+            do_GET = do_POST
 
             def log_message(self, *arguments):
                 pass
@@ -143,7 +178,9 @@ class Loopback:
         if not isinstance(response, Say):
             return response
         time.sleep(response.delay)
-        return Http(200, (_as_anthropic if request.path.endswith("/messages") else _as_openai)(response, request))
+        if request.body.get("stream"):
+            return streamed(response, request)
+        return Http(200, body_of(response, request))
 
     def model(self, name="m", id=None, settings=""):
         """An entry for flawline.toml. The server sees the id without its provider, which by default is the name."""

@@ -18,8 +18,9 @@ async def ask_ensemble(inputs: Json, variant: Variant, session: Session) -> Repl
     else:
         lenses = variant.templates["lenses"].splitlines()
         readers = {f"lens-{n}": (f"{prompt}\n\n{lens}", None) for n, lens in enumerate(lenses, 1)}
+    shared = 0 if others else len(prompt)
     completions = await asyncio.gather(
-        *(call_within_window(text, variant, session, step, model) for step, (text, model) in readers.items())
+        *(call_within_window(text, variant, session, step, model, shared) for step, (text, model) in readers.items())
     )
     detail = {"medium": "latex", "readers": len(readers), "seems_cut": any(seems_cut(prompt, c) for c in completions)}
     return await merge_and_rank(dict(zip(readers, completions, strict=True)), k, variant, session, detail)

@@ -2,6 +2,7 @@
 
 import asyncio
 from math import ceil
+from os.path import commonprefix
 
 from flawline.benchmark import Session, Variant
 from flawline.papers.asking.parts import Definitions, divide
@@ -63,7 +64,8 @@ async def _list_claims(outline: Outline, free: float, variant: Variant, session:
 
 
 async def _call_all(prompts: dict[str, str], variant: Variant, session: Session) -> dict[str, Completion]:
-    calls = (call_within_window(prompt, variant, session, step) for step, prompt in prompts.items())
+    shared = len(commonprefix(list(prompts.values()))) if len(prompts) > 1 else 0  # noqa: RUF071
+    calls = (call_within_window(prompt, variant, session, step, None, shared) for step, prompt in prompts.items())
     return dict(zip(prompts, await asyncio.gather(*calls), strict=True))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from flawline._caching import repeated_up_to
 from flawline.benchmark import Session, Variant
 from flawline.papers.asking.variants import protocol_of
 from flawline.papers.grading import word_limit_of
@@ -32,8 +33,14 @@ def render(variant: Variant, inputs: Json, count: int, **values: str) -> str:
 
 
 async def call_within_window(
-    prompt: str, variant: Variant, session: Session, step: str = "answer", model: str | None = None
+    prompt: str,
+    variant: Variant,
+    session: Session,
+    step: str = "answer",
+    model: str | None = None,
+    repeated_chars: int = 0,
 ) -> Completion:
+    """`repeated_chars` is how much of the prompt's start the same model is sent in other calls too."""
     if size_of(prompt) > room(session, variant, model):
         return Completion(
             "too_long",
@@ -41,7 +48,8 @@ async def call_within_window(
             f"room for {session.abilities(model).context_tokens:,}. Nothing was cut or sent. Raise context_tokens, or "
             "use the variant sections, which reads a paper in parts.",
         )
-    return await session.call(variant.messages(prompt), step=step, model=model)
+    messages = repeated_up_to(variant.messages(prompt), repeated_chars) if repeated_chars else variant.messages(prompt)
+    return await session.call(messages, step=step, model=model)
 
 
 def seems_cut(prompt: str, completion: Completion) -> bool:

@@ -1,0 +1,1 @@
+"""Calls at half the price, through OpenAI's and Anthropic's batch APIs."""
