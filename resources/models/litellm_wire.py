@@ -73,6 +73,9 @@ async def _joined(stream: Any) -> Any:
     chunks = [chunk async for chunk in stream]
     reported = [chunk for chunk in stream.chunks if getattr(chunk, "usage", None) and chunk.usage.total_tokens]
     response = import_litellm().stream_chunk_builder([*_without_usage(chunks), *_usage_alone(reported)])
+    # The chunks bear the id that was asked for, and keep the dated one aside.
+    versions = (chunk._hidden_params.get("provider_response_model") for chunk in chunks)
+    response.model = next(filter(None, versions), response.model)
     if not reported:
         response.usage = None
     return response

@@ -26,7 +26,8 @@ def test_a_command_that_fails_is_not_scored_and_says_why(workdir):
 
 
 def test_a_command_that_hangs_is_timed_out(workdir):
-    assert command_reply(workdir, "import time; time.sleep(600)", "timeout_s = 0.5")["status"] == "timed_out"
+    row = command_reply(workdir, "import time; time.sleep(600)", "timeout_s = 0.5")
+    assert row["error"].startswith("No reply came within 0.5 s.")
 
 
 @pytest.mark.xdist_group("embedded")

@@ -73,7 +73,7 @@ def test_a_timed_out_call_keeps_its_reservation(workdir, provider):
     provider.respond = costing(0.001, delay=5)
     workdir.configure(provider.model(settings=f"{DOLLAR_A_CALL}timeout_s = 0.3\nconcurrency = 1"))
     workdir.evaluate("twins", "own", "m", budget_usd=2.5)
-    assert len(workdir.sql("FROM replies WHERE status = 'timed_out'")) == 2
+    assert len(workdir.sql("FROM replies WHERE error LIKE 'No reply came%'")) == 2
 
 
 @pytest.mark.parametrize(

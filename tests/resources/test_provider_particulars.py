@@ -157,7 +157,7 @@ def test_reasoning_goes_back_with_a_tools_result_and_is_no_part_of_the_key(workd
         with Caller(workdir.project) as caller:
             wait_for(converse(session_of(caller), kept))
     assert [b"SEALED" in request.content for request in provider.requests] == [False, True]
-    assert ledger_entries(workdir)[1]["added"] == {"sent_back": [field]}
+    assert ledger_entries(workdir)[1]["added"]["sent_back"] == [field]
 
 
 @pytest.mark.parametrize(

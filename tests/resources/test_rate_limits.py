@@ -47,7 +47,7 @@ def test_the_wait_in_geminis_body_pauses_the_whole_model(ask, provider, id, is_l
     reply = solved(2) if is_listed else bodies.gemini_reply(solved(2))
     asked = itertools.count()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("resources.models.client.HEAD_START_S", 0.5)
+        patch.setattr("resources.models.client.HEAD_START_S", 30)
         ask(lambda request: reply if next(asked) else limit, items=4, id=id)
     first, *later = provider.requests
     assert len(later) == 4 and min(request.at for request in later) - first.at >= 1
