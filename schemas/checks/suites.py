@@ -1,7 +1,7 @@
 """Each table's Great Expectations suite. An expectation's `meta` names the check that it is part of.
 
 A table is validated with two columns of earlier ones beside its own: the reply's `status`, and the grade's outcome as
-`graded`. `scores` has `rate`, its counts as a fraction.
+`graded`. `asked_id` is the item's id in the manifest, or null if that lacks it. `scores` has `rate`, its counts as a fraction.
 """
 
 from collections.abc import Callable, Sequence
@@ -45,7 +45,8 @@ def _one_row_per_item(expected: Expected) -> Expectations:
     """pandera has already seen to it that no item has two."""
     meta = _part_of("one_row_per_item")
     return [
-        gxe.ExpectColumnValuesToBeInSet(column="item_id", value_set=list(expected.item_ids), meta=meta),
+        # Not a set of ids, which Great Expectations would copy hundreds of times.
+        gxe.ExpectColumnPairValuesToBeEqual(column_A="item_id", column_B="asked_id", meta=meta),
         gxe.ExpectTableRowCountToEqual(value=len(expected.item_ids), meta=meta),
     ]
 

@@ -32,6 +32,9 @@ def check_table(table: str, frame: pl.DataFrame, expected: Expected) -> dict[str
         return {check.name: _NOTHING for check in checks}
     names = next(frame[column].to_list() for column in _ROW_NAMES if column in frame.columns)
     checked = frame.drop(_UNCHECKED_TEXTS, strict=False).with_columns(pl.col(pl.Float64).round(_DIGITS))
+    if "item_id" in checked.columns:
+        is_asked = pl.col("item_id").is_in(pl.Series(expected.item_ids, dtype=pl.String).implode())
+        checked = checked.with_columns(asked_id=pl.when(is_asked).then(pl.col("item_id")))
     batch = _batch(checked.to_pandas())
     results = _results(batch, suite_for(table, expected))
     return {check.name: _finding(check, results[check.name], names) for check in checks}

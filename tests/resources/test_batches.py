@@ -204,7 +204,8 @@ def test_the_sensor_collects_and_has_the_judge_sent_in_a_batch_too(workdir, prov
     def requested():
         resources = {"project": definitions.resources["project"]}
         with dg.build_sensor_context(launcher.instance, definitions=definitions, resources=resources) as context:
-            return definitions.resolve_sensor_def("batch_watch").evaluate_tick(context).run_requests
+            tick = definitions.resolve_sensor_def("batch_watch")(context)
+        return [] if isinstance(tick, dg.SkipReason) else tick
 
     with Launcher(workdir.project) as launcher:
         assert launcher.evaluate(Partition("twins", "own", "m"), RunOptions(batch=True)) and not requested()
