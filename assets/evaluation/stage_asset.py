@@ -14,6 +14,7 @@ from assets.tables.presentation import Presentation
 from assets.tables.stopping import commit_within
 from assets.tables.table_asset import Decorator, Events, materialise, table_asset
 from flawline.benchmark import Benchmark
+from flawline.records import Json
 from flawline.registry import find_benchmark
 from resources.dagster_resources import ProjectResource
 from resources.project import Project
@@ -44,12 +45,17 @@ def build(
     return materialise(stage, state, stage_checks(find_benchmark(partition.benchmark), stage))
 
 
+def shown_when_built(stage: Stage[Collection], project: Project, partition: Partition) -> tuple[Presentation, Json]:
+    """The stage's table, not yet committed, and any headline that goes with it."""
+    state = PartitionState(project, partition)
+    shown = Presentation(stage, state, build_outdated(stage, state))
+    return shown, headline_metadata(shown) if stage.table is SCORES else {}
+
+
 def build_within(
     context: dg.AssetExecutionContext, stages: Sequence[Stage[Collection]], project: Project, partition: Partition
 ) -> None:
     """Builds later stages inside a step that is about to fail."""
     for stage in stages:
-        state = PartitionState(project, partition)
-        shown = Presentation(stage, state, build_outdated(stage, state))
-        headline = headline_metadata(shown) if stage.table is SCORES else None
+        shown, headline = shown_when_built(stage, project, partition)
         commit_within(context, shown, stage_checks(find_benchmark(partition.benchmark), stage), headline)

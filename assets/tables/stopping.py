@@ -3,11 +3,11 @@
 Dagster runs nothing below a failed step. So the step first builds the later tables itself, from what was answered.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import dagster as dg
 
-from assets.partitions import as_evaluation
+from assets.partitions import as_evaluation, partition_key
 from assets.tables.presentation import Presentation
 from flawline.records import Json
 from schemas.checks.catalogue import Check
@@ -17,14 +17,24 @@ def commit_within(
     context: dg.AssetExecutionContext, shown: Presentation, checks: Sequence[Check], metadata: Json | None = None
 ) -> None:
     """Commits a later stage's table, and shows it in the UI as its own step would have."""
+    commit_and_report(context.instance, context.log_event, shown, checks, metadata)
+
+
+def commit_and_report(
+    instance: dg.DagsterInstance,
+    report: Callable[[dg.AssetMaterialization], None],
+    shown: Presentation,
+    checks: Sequence[Check],
+    metadata: Json | None,
+) -> None:
     partition = shown.state.partition
     shown.state.tables.commit(shown.stage.name, partition, shown.updates)
     key = dg.AssetKey([partition.benchmark, shown.stage.name])
     if not shown.failure():
         metadata = shown.metadata() | (metadata or {})
-        context.log_event(dg.AssetMaterialization(key, partition=context.partition_key, metadata=metadata))
+        report(dg.AssetMaterialization(key, partition=partition_key(partition), metadata=metadata))
     for result in shown.check_results(checks):
-        context.instance.report_runless_asset_event(as_evaluation(result, key, partition))
+        instance.report_runless_asset_event(as_evaluation(result, key, partition))
 
 
 def failure_of(stops: Sequence[str]) -> dg.Failure:

@@ -12,7 +12,7 @@ from pipelines.full_disk import causes_of, tells_of_full_disk
 from pipelines.instance.home import dagster_home
 from resources.progress import Log
 from resources.project import Project
-from schemas.names import Partition
+from schemas.names import BASELINE_PREFIX, Partition
 from schemas.options.audit import AuditOptions
 from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions
@@ -80,6 +80,8 @@ class Launcher:
         return all(self.freeze(split, FreezeOptions()) for split in outdated_splits(self.project, partitions))
 
     def evaluate(self, partition: Partition, options: RunOptions) -> bool:
+        if partition.model.startswith(BASELINE_PREFIX):
+            return self._build_baseline(partition, options)
         return self._run_partition(partition, {"options": options.model_dump(exclude_defaults=True)})
 
     def audit(self, suite: str, options: AuditOptions) -> bool:
@@ -94,12 +96,25 @@ class Launcher:
         else:
             withdraw(self.instance, self.project, partition)
 
-    def _run_partition(self, partition: Partition, options: dict[str, Any]) -> bool:
-        from assets.partitions import partition_key, register
-        from pipelines.jobs import job_name
+    def _build_baseline(self, partition: Partition, options: RunOptions) -> bool:
+        from assets.evaluation.baselines import build_baseline
+
+        self._register(partition)
+        if failure := build_baseline(self.instance, self.project, partition, options, self.log):
+            self.log(f"Stopped: {failure}")
+        return failure is None
+
+    def _register(self, partition: Partition) -> None:
+        from assets.partitions import register
 
         with self.project.lock("instance-partitions"):
             register(self.instance, [partition])
+
+    def _run_partition(self, partition: Partition, options: dict[str, Any]) -> bool:
+        from assets.partitions import partition_key
+        from pipelines.jobs import job_name
+
+        self._register(partition)
         return self.run_job(job_name(partition), partition_key(partition), options)
 
     def run_job(self, job: str, partition_key: str | None, options: dict[str, Any]) -> bool:

@@ -1,7 +1,8 @@
 """Each table's Great Expectations suite. An expectation's `meta` names the check that it is part of.
 
 A table is validated with two columns of earlier ones beside its own: the reply's `status`, and the grade's outcome as
-`graded`. `asked_id` is the item's id in the manifest, or null if that lacks it. `scores` has `rate`, its counts as a fraction.
+`graded`. `asked_id` is the item's id in the manifest, or null if that lacks it.
+`scores` has `rate`, its counts as a fraction.
 """
 
 from collections.abc import Callable, Sequence

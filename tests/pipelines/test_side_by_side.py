@@ -4,8 +4,12 @@ import os
 import signal
 import threading
 
+import dagster as dg
 import pytest
 
+from pipelines.instance.launcher import Launcher
+from schemas.names import Partition
+from schemas.options.run import RunOptions
 from tests.support.arithmetic import careful, freeze_problems
 from tests.support.loopback import DROP, error
 from tests.support.services import running, wait_until
@@ -50,3 +54,15 @@ def test_ctrl_c_keeps_what_each_had_answered(workdir, provider):
     provider.respond = careful
     workdir.command(*RUN)
     assert len(provider.requests) == 2 * 3 + 2
+
+
+def test_the_ui_has_each_table_and_check_of_a_baseline_that_a_command_built(workdir):
+    freeze_problems(workdir, 2)
+    baseline = Partition("twins", "own", "baseline/always-reject")
+    with Launcher(workdir.project) as launcher:
+        assert launcher.evaluate(baseline, RunOptions())
+        instance = launcher.instance
+        for stage in ("replies", "grades", "judgements", "results", "labels", "scores"):
+            assert instance.get_materialized_partitions(dg.AssetKey(["twins", stage])) == {"baseline/always-reject|own"}
+        parse_rate = dg.AssetCheckKey(dg.AssetKey(["twins", "grades"]), "parse_rate")
+        assert instance.get_latest_asset_check_evaluation_record(parse_rate).evaluation.passed
