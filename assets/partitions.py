@@ -1,5 +1,6 @@
 """Each benchmark's two dynamic dimensions: its splits, and its models."""
 
+import uuid
 from collections.abc import Iterable
 from functools import cache
 
@@ -33,9 +34,14 @@ def partition_key(partition: Partition) -> str:
     return dg.MultiPartitionKey({"model": partition.model, "split": partition.split})
 
 
-def as_evaluation(result: dg.AssetCheckResult, asset: dg.AssetKey, partition: Partition) -> dg.AssetCheckEvaluation:
-    """For a check that is reported from outside its asset's own step."""
-    return dg.AssetCheckEvaluation(
+def report_check(
+    instance: dg.DagsterInstance, run_id: str, result: dg.AssetCheckResult, asset: dg.AssetKey, partition: Partition
+) -> None:
+    """From outside its asset's own step. With no run, give a new id.
+
+    Dagster's way of reporting with no run fails on the second result for a check's partition.
+    """
+    evaluation = dg.AssetCheckEvaluation(
         asset_key=asset,
         check_name=str(result.check_name),
         passed=result.passed,
@@ -44,6 +50,12 @@ def as_evaluation(result: dg.AssetCheckResult, asset: dg.AssetKey, partition: Pa
         description=result.description,
         partition=partition_key(partition),
     )
+    kind = dg.DagsterEventType.ASSET_CHECK_EVALUATION.value
+    instance.report_dagster_event(dg.DagsterEvent(kind, job_name="", event_specific_data=evaluation), run_id)
+
+
+def new_run_id() -> str:
+    return str(uuid.uuid4())
 
 
 def known_partitions(project: Project) -> list[Partition]:
@@ -81,7 +93,7 @@ def withdraw(instance: dg.DagsterInstance, project: Project, partition: Partitio
     partition's scores are marked in case it stays, or comes back.
     """
     removed = dg.AssetCheckResult(check_name=UP_TO_DATE.name, passed=False, description="Its runs have been removed.")
-    instance.report_runless_asset_event(as_evaluation(removed, dg.AssetKey([partition.benchmark, "scores"]), partition))
+    report_check(instance, new_run_id(), removed, dg.AssetKey([partition.benchmark, "scores"]), partition)
     others = {key.model for key in project.manifests.collections() if key.benchmark == partition.benchmark}
     if partition.model not in others:
         instance.delete_dynamic_partition(f"{partition.benchmark}_models", partition.model)

@@ -1,4 +1,4 @@
-"""The sensors, which keep the UI in step with the project. None calls a model."""
+"""The sensors, which keep the UI in step with the project. Only `batch_watch` can lead to a call: a judge's."""
 
 import json
 import time
@@ -12,7 +12,7 @@ from assets.evaluation.collection_settings import changes_in, settings_version
 from assets.evaluation.planner import missing_baselines
 from assets.evaluation.state import PartitionState, all_partitions
 from assets.nightly.plan import night_collections
-from assets.partitions import as_evaluation, known_partitions, partition_key, register
+from assets.partitions import known_partitions, new_run_id, partition_key, register, report_check
 from assets.publishing.contents import is_warehouse_current, present_stamp
 from assets.publishing.site import is_report_current, last_published
 from assets.settings import settings_key, up_to_date_result
@@ -81,6 +81,7 @@ def settings_watch(context: dg.SensorEvaluationContext, project: ProjectResource
     """Marks a partition as out of date, with the cause, once its prompt, its model's settings or its judges change."""
     opened, seen = project.open(), json.loads(context.cursor or "{}")
     events: list[Any] = []
+    run_id = new_run_id()
     try:
         # A partition that is being run reports on itself.
         idle = [each for each in all_partitions(opened) if each.model and not opened.is_locked(*each)]
@@ -90,18 +91,18 @@ def settings_watch(context: dg.SensorEvaluationContext, project: ProjectResource
             state = digest([version, changes])[:12]
             if seen.get(str(partition)) != state:
                 seen[str(partition)] = state
-                events += _settings_events(partition, version, changes)
+                events.append(_observed(partition, version))
+                scores = dg.AssetKey([partition.benchmark, "scores"])
+                report_check(context.instance, run_id, up_to_date_result(changes), scores, partition)
     except RefusedInput as error:
         return dg.SkipReason(str(error))
     return dg.SensorResult(asset_events=events, cursor=json.dumps(seen | {"stamp": stamp}))
 
 
-def _settings_events(partition: Partition, version: str, changes: Sequence[str]) -> list[Any]:
-    observed = dg.AssetObservation(
+def _observed(partition: Partition, version: str) -> dg.AssetObservation:
+    return dg.AssetObservation(
         settings_key(partition.benchmark), partition=partition_key(partition), tags={"dagster/data_version": version}
     )
-    scores = dg.AssetKey([partition.benchmark, "scores"])
-    return [observed, as_evaluation(up_to_date_result(changes), scores, partition)]
 
 
 def batch_watch_sensor(jobs: Sequence[Any]) -> dg.SensorDefinition:

@@ -31,6 +31,7 @@ def project(workdir, provider):
     return project
 
 
+@pytest.mark.slow
 def test_each_job_gives_frames(project, workdir, provider):
     planned = project.run("twins", models="m", split="own", dry_run=True)
     assert (planned.estimates["calls"].to_list(), planned.scores.height, provider.requests) == ([4], 0, [])

@@ -10,7 +10,7 @@ from assets.evaluation.answers import collect_answers
 from assets.evaluation.collection_settings import changes_in
 from assets.evaluation.stage_asset import shown_when_built, stage_checks
 from assets.evaluation.stages import STAGES
-from assets.partitions import as_evaluation
+from assets.partitions import new_run_id, report_check
 from assets.settings import up_to_date_result
 from assets.tables.stopping import commit_and_report
 from flawline.registry import find_benchmark
@@ -25,17 +25,16 @@ def build_baseline(
     instance: dg.DagsterInstance, project: Project, partition: Partition, options: RunOptions, log: Log
 ) -> str | None:
     """Returns why a stage failed, if one did."""
-    benchmark = find_benchmark(partition.benchmark)
+    benchmark, run_id = find_benchmark(partition.benchmark), new_run_id()
     with project.lock(*partition, on_wait=lambda: log(f"Waiting for another run of {partition} to end.")):
         with Caller(project, is_offline=options.offline) as caller:
             collect_answers(partition, options, caller, log)
         for stage in STAGES:
             shown, headline = shown_when_built(stage, project, partition)
             checks = stage_checks(benchmark, stage)
-            commit_and_report(instance, instance.report_runless_asset_event, shown, checks, headline)
+            commit_and_report(instance, run_id, instance.report_runless_asset_event, shown, checks, headline)
             if failure := shown.failure():
                 return failure
     scores = dg.AssetKey([benchmark.name, "scores"])
-    up_to_date = up_to_date_result(changes_in(project, partition))
-    instance.report_runless_asset_event(as_evaluation(up_to_date, scores, partition))
+    report_check(instance, run_id, up_to_date_result(changes_in(project, partition)), scores, partition)
     return None

@@ -8,7 +8,7 @@ from assets.budgets import freeze_budget
 from assets.evaluation.collection import Collection, rules_of
 from assets.evaluation.item_sources import dataset_of
 from assets.evaluation.state import PartitionState
-from assets.partitions import as_evaluation, splits_of
+from assets.partitions import report_check, splits_of
 from assets.tables.builder import Stage, build_table, checks_of
 from assets.tables.presentation import Presentation
 from assets.tables.table_asset import Events, conclude, table_asset
@@ -154,7 +154,7 @@ def report_items(context: dg.AssetExecutionContext, project: Project, split: Par
     metadata = shown.metadata() | _origin(project, split)
     context.log_event(dg.AssetMaterialization(key, partition=split.split, metadata=metadata))
     for result in shown.check_results(item_checks(find_benchmark(split.benchmark))):
-        context.instance.report_runless_asset_event(as_evaluation(result, key, split))
+        report_check(context.instance, context.run.run_id, result, key, split)
 
 
 def _origin(project: Project, split: Partition) -> Json:

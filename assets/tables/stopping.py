@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import dagster as dg
 
-from assets.partitions import as_evaluation, partition_key
+from assets.partitions import partition_key, report_check
 from assets.tables.presentation import Presentation
 from flawline.records import Json
 from schemas.checks.catalogue import Check
@@ -17,11 +17,12 @@ def commit_within(
     context: dg.AssetExecutionContext, shown: Presentation, checks: Sequence[Check], metadata: Json | None = None
 ) -> None:
     """Commits a later stage's table, and shows it in the UI as its own step would have."""
-    commit_and_report(context.instance, context.log_event, shown, checks, metadata)
+    commit_and_report(context.instance, context.run.run_id, context.log_event, shown, checks, metadata)
 
 
 def commit_and_report(
     instance: dg.DagsterInstance,
+    run_id: str,
     report: Callable[[dg.AssetMaterialization], None],
     shown: Presentation,
     checks: Sequence[Check],
@@ -34,7 +35,7 @@ def commit_and_report(
         metadata = shown.metadata() | (metadata or {})
         report(dg.AssetMaterialization(key, partition=partition_key(partition), metadata=metadata))
     for result in shown.check_results(checks):
-        instance.report_runless_asset_event(as_evaluation(result, key, partition))
+        report_check(instance, run_id, result, key, partition)
 
 
 def failure_of(stops: Sequence[str]) -> dg.Failure:

@@ -60,7 +60,7 @@ def test_the_ui_has_each_table_and_check_of_a_baseline_that_a_command_built(work
     freeze_problems(workdir, 2)
     baseline = Partition("twins", "own", "baseline/always-reject")
     with Launcher(workdir.project) as launcher:
-        assert launcher.evaluate(baseline, RunOptions())
+        assert launcher.evaluate(baseline, RunOptions()) and launcher.evaluate(baseline, RunOptions(round="2"))
         instance = launcher.instance
         for stage in ("replies", "grades", "judgements", "results", "labels", "scores"):
             assert instance.get_materialized_partitions(dg.AssetKey(["twins", stage])) == {"baseline/always-reject|own"}

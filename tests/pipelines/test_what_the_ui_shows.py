@@ -56,7 +56,8 @@ def test_an_edited_prompt_marks_its_partition_as_out_of_date_with_the_cause(work
     def watched():
         resources = {"project": definitions_of(workdir.project).resources["project"]}
         with dg.build_sensor_context(instance, resources=resources) as context:
-            observed, checked = settings_watch(context).asset_events
+            (observed,) = settings_watch(context).asset_events
+        checked = instance.get_latest_asset_check_evaluation_record(dg.AssetCheckKey(SCORES, "up_to_date")).evaluation
         assert observed.partition == checked.partition == "m|own" and checked.asset_key == SCORES
         return observed.tags["dagster/data_version"], checked
 
@@ -86,6 +87,7 @@ def test_a_bad_key_fails_the_run_and_a_mended_env_file_works_without_a_restart(w
 
 
 def test_a_spent_budget_fails_the_run_and_what_was_answered_is_scored(workdir, instance, launch):
+    assert not launch(budget_usd=0).success  # A second stop reports the same checks again.
     stopped = launch(budget_usd=0.07)  # Each call costs $0.02.
     assert not stopped.success and "budget of $0.07" in first_line_of_failure(stopped)
     assert instance.get_latest_materialization_event(SCORES).run_id == stopped.run_id

@@ -49,6 +49,7 @@ def calls_in_the_ledger(workdir):
 
 
 @needs_bubblewrap
+@pytest.mark.slow
 def test_it_gives_the_same_rows_and_its_commands_run_again_with_no_call(workdir, pinned):
     bought = calls_in_the_ledger(workdir)
     workdir.command("report")

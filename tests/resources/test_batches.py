@@ -139,6 +139,7 @@ class Killed(BaseException):
     ],
     ids=["reserved", "written down", "created", "half collected", "collected", "forgotten"],
 )
+@pytest.mark.slow
 def test_a_kill_at_any_step_loses_nothing_and_pays_once(run, server, workdir, monkeypatch, id, owner, step, survived):
     owner = owner or (OpenAiBatches if id.startswith("openai") else AnthropicBatches)
     original, calls = getattr(owner, step), []

@@ -75,7 +75,7 @@ def test_a_formula_needs_its_saved_value(tmp_path, saved):
             items_of(path)
 
 
-@pytest.mark.parametrize("stray", ["XFD1", "XFD7", "XFD20000"])
+@pytest.mark.parametrize("stray", [pytest.param("XFD1", marks=pytest.mark.slow), "XFD7", "XFD20000"])
 def test_a_stray_cell_far_away_costs_no_memory(tmp_path, stray):
     path = workbook_of(tmp_path, *([f"q{n}", f"{n}?", n] for n in range(500)), cells={stray: "x"})
     tracemalloc.start()
