@@ -17,25 +17,27 @@ def commit_within(
     context: dg.AssetExecutionContext, shown: Presentation, checks: Sequence[Check], metadata: Json | None = None
 ) -> None:
     """Commits a later stage's table, and shows it in the UI as its own step would have."""
-    commit_and_report(context.instance, context.run.run_id, context.log_event, shown, checks, metadata)
+    commit_and_report(context.log_event, shown, metadata)
+    report_checks(context.instance, context.run.run_id, shown, checks)
 
 
 def commit_and_report(
-    instance: dg.DagsterInstance,
-    run_id: str,
-    report: Callable[[dg.AssetMaterialization], None],
-    shown: Presentation,
-    checks: Sequence[Check],
-    metadata: Json | None,
+    report: Callable[[dg.AssetMaterialization], None], shown: Presentation, metadata: Json | None
 ) -> None:
     partition = shown.state.partition
     shown.state.tables.commit(shown.stage.name, partition, shown.updates)
-    key = dg.AssetKey([partition.benchmark, shown.stage.name])
     if not shown.failure():
         metadata = shown.metadata() | (metadata or {})
-        report(dg.AssetMaterialization(key, partition=partition_key(partition), metadata=metadata))
+        report(dg.AssetMaterialization(_key_of(shown), partition=partition_key(partition), metadata=metadata))
+
+
+def report_checks(instance: dg.DagsterInstance, run_id: str, shown: Presentation, checks: Sequence[Check]) -> None:
     for result in shown.check_results(checks):
-        report_check(instance, run_id, result, key, partition)
+        report_check(instance, run_id, result, _key_of(shown), shown.state.partition)
+
+
+def _key_of(shown: Presentation) -> dg.AssetKey:
+    return dg.AssetKey([shown.state.partition.benchmark, shown.stage.name])
 
 
 def failure_of(stops: Sequence[str]) -> dg.Failure:

@@ -66,3 +66,7 @@ def test_the_ui_has_each_table_and_check_of_a_baseline_that_a_command_built(work
             assert instance.get_materialized_partitions(dg.AssetKey(["twins", stage])) == {"baseline/always-reject|own"}
         parse_rate = dg.AssetCheckKey(dg.AssetKey(["twins", "grades"]), "parse_rate")
         assert instance.get_latest_asset_check_evaluation_record(parse_rate).evaluation.passed
+        # Otherwise the UI calls the check not evaluated.
+        shape = dg.AssetCheckKey(dg.AssetKey(["twins", "scores"]), "shape")
+        checked_at = instance.get_latest_asset_check_evaluation_record(shape).create_timestamp
+        assert instance.get_latest_materialization_event(shape.asset_key).timestamp < checked_at
