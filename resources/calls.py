@@ -28,7 +28,7 @@ from resources.project import Project
 from resources.storage.costs import total
 from resources.storage.ledger import Ledger, Shard, shard_name
 from schemas.stored.batches import BatchedCall
-from schemas.stored.ledger import Entry, Record, Role
+from schemas.stored.ledger import Entry, Record, Role, pointing_into
 from schemas.stored.manifests import StepRef
 
 Job = TypeVar("Job")
@@ -242,20 +242,21 @@ class LedgerSession:
         async with entries.claim(claim):
             if found := _reusable(self._attempts(step, request, client.sources), client.model):
                 return found
-            with entries.room_for(_entry_size(request)):
+            stored = self._held_once(request)
+            with entries.room_for(_entry_size(stored)):
                 earlier = self.caller.time_outs.pop(claim, None)
                 answered = self._if_it_counts(client, claim, earlier or await ask())
                 if answered.completion.status == "not_asked":
                     return answered.completion
                 record = replace(
-                    self._record(step, request),
+                    self._record(step, stored),
                     completion=answered.completion,
                     is_final=answered.is_final,
                     timeout_s=client.model.settings.timeout_s,
                     added=answered.added or None,
                     billing=answered.billing.as_json() or None,
                 )
-                return _Attempt(shard, await self._append(entries, step, record))
+                return _Attempt(shard, await _append(entries, self._key(step, request), record))
 
     def _if_it_counts(self, client: Client, claim: str, answered: Answered) -> Answered:
         """A time-out says something of a model only if the model can be reached at all."""
@@ -274,7 +275,7 @@ class LedgerSession:
             role=self.role,
             step=step,
             round=self.round,
-            request=request,
+            request=self._held_once(request),
             added={},
         )
 
@@ -290,7 +291,7 @@ class LedgerSession:
         if not entries.entries_for(key):
             async with entries.claim(key):
                 if not entries.entries_for(key):
-                    await self._append(entries, step, replace(self._record(step, request), result=await produce()))
+                    await _append(entries, key, replace(self._record(step, request), result=await produce()))
         entry = entries.entries_for(key)[0]
         self._steps[place] = self._reference(step, "", shard, entry)
         return entry.result or {}
@@ -334,10 +335,15 @@ class LedgerSession:
     def _record(self, step: str, request: Json) -> Record:
         return Record(item_id=self.item.id, role=self.role, step=step, round=self.round, request=request)
 
-    async def _append(self, entries: Shard, step: str, record: Record) -> Entry:
-        entry = entries.append(self._key(step, record.request), record)
-        await asyncio.to_thread(entries.flush)
-        return entry
+    def _held_once(self, request: Json) -> Json:
+        """In the other roles the item is in no split, so the ledger is all that holds its text."""
+        return pointing_into(self.item.inputs, request) if self.role in ("answer", "judge") else request
+
+
+async def _append(entries: Shard, key: str, record: Record) -> Entry:
+    entry = entries.append(key, record)
+    await asyncio.to_thread(entries.flush)
+    return entry
 
 
 def _as_stored(message: Message) -> Message:

@@ -58,6 +58,7 @@ ITEMS = Table(
         "stratum": Column("The set of similar items."),
         "inputs": Column("What a model sees, as JSON."),
         "answer_key": Column("What it does not see, as JSON."),
+        "is_long": Column("Whether an input is so long that it is stored only once.", "BOOLEAN", is_nullable=True),
     },
     unique=("item_id",),
 )
@@ -79,7 +80,8 @@ REPLIES = Table(
         "asked_at": _note("When the last call returned, in UTC."),
     }
     | _DETAIL
-    | _CHARGES,
+    | _CHARGES
+    | {"prompt_parts": _note("How a prompt that quotes a long input is stored: its own words and spans, as JSON.")},
     unique=("item_id",),
 )
 GRADES = Table("grades", _KEY | {"outcome": Column("The deterministic verdict.")} | _DETAIL, unique=("item_id",))

@@ -12,6 +12,7 @@ from assets.partitions import report_check, splits_of
 from assets.tables.builder import Stage, build_table, checks_of
 from assets.tables.presentation import Presentation
 from assets.tables.table_asset import Events, conclude, table_asset
+from flawline._long_texts import abridged, long_inputs
 from flawline.benchmark import Benchmark
 from flawline.checks import Finding
 from flawline.digests import canonical_json, digest
@@ -30,7 +31,7 @@ from resources.dagster_resources import (
 )
 from resources.progress import Log
 from resources.project import Project
-from resources.storage.splits import dataset_hash
+from resources.storage.item_files import dataset_hash
 from resources.storage.tables import CheckResult, Update
 from schemas.checks.catalogue import Check
 from schemas.names import Partition, check_name
@@ -77,8 +78,9 @@ def _rows_of(items: list[Item]) -> list[Json]:
             "kind": item.kind,
             "group_id": item.group,
             "stratum": item.stratum,
-            "inputs": canonical_json(item.inputs),
+            "inputs": canonical_json(abridged(item.inputs)),
             "answer_key": canonical_json(item.key),
+            "is_long": bool(long_inputs(item.inputs)),
         }
         for position, item in enumerate(items)
     ]

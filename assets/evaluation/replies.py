@@ -17,6 +17,8 @@ from assets.settings import settings_key
 from assets.tables.builder import Stage
 from assets.tables.stopping import failure_of
 from assets.tables.table_asset import Events, leave_unchanged
+from flawline._long_texts import parts_of
+from flawline._storable import storable
 from flawline.benchmark import Benchmark
 from flawline.contrasts.timing import TIME_LIMIT
 from flawline.digests import canonical_json
@@ -106,7 +108,10 @@ def _row(collection: Collection, record: ItemRecord) -> Json:
         name: total([getattr(completion, name) for completion in billed]) if billed else None
         for name in ("cost_usd", "latency_s", "input_tokens", "output_tokens")
     }
-    messages = calls[0].request.get("messages") if calls else None
+    inputs = collection.items[record.item_id].inputs
+    messages = calls[0].messages(inputs) if calls else None
+    prompt = as_plain_text(messages) if messages else None
+    parts = parts_of(prompt, inputs) if prompt else None
     limit = {TIME_LIMIT: calls[-1].timeout_s} if calls and TIME_LIMIT in record.detail else {}
     is_imported = collection.key.model.startswith(IMPORT_PREFIX)
     imported = collection.benchmark.import_detail(collection.header.settings["model"]) if is_imported else {}
@@ -117,7 +122,8 @@ def _row(collection: Collection, record: ItemRecord) -> Json:
         "cost_usd": 0.0 if collection.key.model.startswith(BASELINE_PREFIX) else usage["cost_usd"],
         "calls": len(calls),
         "error": record.error,
-        "prompt": as_plain_text(messages) if messages else None,
+        "prompt": None if parts else prompt,
+        "prompt_parts": canonical_json(storable(parts)) if parts else None,
         "reasoning": last.reasoning if last else None,
         "model_version": last.model_version if last else None,
         "asked_at": calls[-1].at if messages else None,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from assets.audit.state import TABLE_OF, all_suites
@@ -9,7 +10,8 @@ from assets.evaluation.collection_settings import changed_judges, changed_settin
 from assets.evaluation.state import PartitionState, all_partitions
 from assets.tables.code_versions import whole_version
 from flawline.digests import canonical_json, digest
-from flawline.records import Json
+from flawline.errors import DamagedData
+from flawline.records import Item, Json
 from flawline.registry import benchmarks
 from resources.models.secrets import public_settings
 from resources.project import Project
@@ -85,7 +87,16 @@ def gather(project: Project, tables: TableStore) -> Contents:
             if entry.file and tables.is_intact(stage, suite.key, entry.file):
                 files[audited.name].append(tables.path(stage, suite.key, entry.file))
             checks += _check_rows(suite.key, stage, entry)
-    return Contents(files, stale, [(COLLECTIONS, logbook), (CHECKS, checks)], present_prices(project.config))
+    listed = [(COLLECTIONS, logbook), (CHECKS, checks)]
+    return Contents(files, stale, listed, present_prices(project.config), partial(_intact_items, project))
+
+
+def _intact_items(project: Project, benchmark: str, split: str) -> list[Item]:
+    """A damaged split is reported by whatever runs it, and must not close the other splits to queries."""
+    try:
+        return project.splits.items(benchmark, split)
+    except DamagedData:
+        return []
 
 
 def _check_rows(key: CollectionKey, stage: str, entry: Entry) -> list[Json]:

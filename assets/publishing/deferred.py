@@ -1,6 +1,6 @@
-"""A sequence and a mapping whose content is fetched when it is used. `fetch` does its own caching."""
+"""Sequences and mappings whose content is fetched when it is used. `fetch` does its own caching."""
 
-from collections.abc import Callable, ItemsView, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Callable, Collection, ItemsView, Iterator, Mapping, Sequence, ValuesView
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
@@ -38,3 +38,19 @@ class DeferredMapping(Mapping[str, Value]):
 
     def values(self) -> ValuesView[Value]:
         return self._fetch().values()
+
+
+class ComputedMapping(Mapping[str, Value]):
+    """Each value is computed anew whenever it is used."""
+
+    def __init__(self, keys: Collection[str], compute: Callable[[str], Value]) -> None:
+        self._keys, self._compute = keys, compute
+
+    def __getitem__(self, key: str) -> Value:
+        return self._compute(key)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)

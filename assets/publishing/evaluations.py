@@ -9,8 +9,9 @@ from functools import cache, cached_property, lru_cache, partial
 from assets.evaluation.collection import Collection
 from assets.evaluation.state import STAGE_NAMES, PartitionState
 from assets.publishing.contents import is_warehouse_current, refresh_warehouse
-from assets.publishing.deferred import DeferredMapping, DeferredSequence
+from assets.publishing.deferred import ComputedMapping, DeferredMapping, DeferredSequence
 from assets.publishing.run_costs import RunCosts, read_run_costs
+from flawline._long_texts import joined
 from flawline.benchmark import Panel
 from flawline.checks import Finding
 from flawline.digests import digest
@@ -51,6 +52,14 @@ class _Replies:
             if item_id in self.calls:
                 self.calls[item_id] = replace(self.calls[item_id], cost_usd=cost)
         self.judging_costs |= costs[key].repriced.get("judge", {})
+        self._prompt_parts = {row["item_id"]: row.get("prompt_parts") for row in tables["replies"]}
+        self._inputs = {case.item.id: case.item.inputs for case in self.cases}
+        self.whole_calls = ComputedMapping(self.calls.keys(), self._whole_call)
+
+    def _whole_call(self, item_id: str) -> Call:
+        """A long prompt is put together when it is wanted, and not kept."""
+        call, parts = self.calls[item_id], self._prompt_parts[item_id]
+        return replace(call, prompt=joined(json.loads(parts), self._inputs[item_id])) if parts else call
 
     @cached_property
     def trials(self) -> dict[str, Mapping[str, bool | None]]:
@@ -123,7 +132,7 @@ def _evaluation(key: CollectionKey, rows: _Rows, digests: list[str | None], read
         scores={row["metric"]: score(row) for row in scores},
         stale={row["metric"]: row["stale_reason"] for row in scores if not row["is_current"]},
         cases=DeferredSequence(lambda: read().cases),
-        calls=DeferredMapping(lambda: read().calls),
+        calls=DeferredMapping(lambda: read().whole_calls),
         judging_costs=DeferredMapping(lambda: read().judging_costs),
         checks=_findings(rows),
         logbook=[

@@ -1,10 +1,13 @@
 """A list that can be filtered: a run's items, or an audit's tasks. A long one loads a row when it is opened."""
 
+import base64
+import gzip
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from flawline._long_texts import LONG_CHARS
 from flawline.digests import digest_bytes
 from flawline.report.addresses import TEXTS
 from flawline.report.wording import spoken
@@ -15,6 +18,7 @@ Write = Callable[[str, str | bytes], None]
 _MOST_INLINE_CHARS = 300_000
 _FILE_CHARS = 400_000
 _HEADING_CHARS = 200
+_GZIP_LEVEL = 5
 
 
 @dataclass
@@ -104,6 +108,10 @@ class _TextFiles:
         del self._chars[kind]
         texts = json.dumps([text for _, text in batch])
         name = digest_bytes(texts.encode())[:20]
-        self._write(f"{TEXTS}/{name}.js", f'receiveTexts("{name}", {texts});\n')
+        if any(len(text) >= LONG_CHARS for _, text in batch):
+            packed = base64.b64encode(gzip.compress(texts.encode(), _GZIP_LEVEL, mtime=0)).decode()
+            self._write(f"{TEXTS}/{name}.js", f'receivePacked("{name}", "{packed}");\n')
+        else:
+            self._write(f"{TEXTS}/{name}.js", f'receiveTexts("{name}", {texts});\n')
         for position, (row, _) in enumerate(batch):
             row.places.append((name, position))

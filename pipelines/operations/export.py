@@ -4,7 +4,7 @@ import json
 import tempfile
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,11 +21,12 @@ from resources.storage import outdated
 from resources.storage.corrections import Corrections
 from resources.storage.declarations import FILE_NAME as DECLARATIONS
 from resources.storage.files import aside, move_into_place, path_of
+from resources.storage.item_files import FILE_NAMES, stored_lines
 from resources.storage.ledger import Ledger
 from resources.storage.tables import TableStore
 from schemas.names import Partition
 from schemas.settings.config_file import CONFIG_NAME
-from schemas.stored.manifests import FORMAT, now
+from schemas.stored.manifests import FORMAT, LONG_TEXTS_FORMAT, now
 
 Member = tuple[str, bytes]
 
@@ -63,8 +64,9 @@ def export(project: Project, partitions: Sequence[Partition], path: Path) -> Bun
                     raise RefusedInput(f"{partition} is being run. Export it once that has ended.") from None
             rebuilt = TableStore(Path(held.enter_context(tempfile.TemporaryDirectory())))
             for name, content in _members(project, partitions, rebuilt):
-                for source in (source for secret, source in secrets.items() if secret in content):
-                    raise RefusedInput(f"{name} holds {source}. Nothing was exported.")
+                for text in _readable(project, name, content):
+                    for source in (source for secret, source in secrets.items() if secret in text):
+                        raise RefusedInput(f"{name} holds {source}. Nothing was exported.")
                 bundle.writestr(name, content)
         move_into_place(temporary, path)
     finally:
@@ -73,10 +75,16 @@ def export(project: Project, partitions: Sequence[Partition], path: Path) -> Bun
     return Bundle(path.resolve(), {split: models[split] for split in partitions if not split.model})
 
 
+def _readable(project: Project, name: str, content: bytes) -> Iterable[bytes]:
+    is_compressed = name.endswith(FILE_NAMES[LONG_TEXTS_FORMAT])
+    return stored_lines(project.data / Path(name).relative_to(DATA_FOLDER)) if is_compressed else [content]
+
+
 def _members(project: Project, partitions: Sequence[Partition], rebuilt: TableStore) -> Iterator[Member]:
     splits = [project.splits.manifest(each.benchmark, each.split) for each in partitions if not each.model]
     listed = [split.model_dump(include={"benchmark", "split", "dataset_hash", "items"}) for split in splits]
-    contents = {"format": FORMAT, "flawline": __version__, "exported_at": now(), "splits": listed}
+    stored_format = max((split.format for split in splits), default=FORMAT)
+    contents = {"format": stored_format, "flawline": __version__, "exported_at": now(), "splits": listed}
     yield "export.json", json.dumps(contents, indent=2).encode()
     yield CONFIG_NAME, shareable_settings(project.folder).encode()
     paths = [path for partition in partitions for path in _stored_files(project, partition)]

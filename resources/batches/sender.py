@@ -19,7 +19,7 @@ from resources.progress import Log
 from schemas.names import Partition
 from schemas.options.run import RunOptions
 from schemas.stored.batches import Batch, BatchedCall
-from schemas.stored.ledger import BATCH_SHARE
+from schemas.stored.ledger import BATCH_SHARE, format_of
 from schemas.stored.manifests import now
 
 _BYTES_AROUND_A_BODY = 200
@@ -102,6 +102,7 @@ def _send(
     if not calls:
         return
     batch = Batch(
+        format=max(format_of(call.request) for call in calls.values()),
         name=name,
         sent_at=now(),
         model=client.model.name,

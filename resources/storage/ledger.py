@@ -20,8 +20,8 @@ from flawline.records import Json
 from resources.models.meaning import meaning_of
 from resources.storage.files import path_part, sync
 from resources.storage.spare_room import SpareRoom
-from schemas.stored.ledger import Entry, Record
-from schemas.stored.manifests import FORMAT, check_format, now
+from schemas.stored.ledger import Entry, Record, format_of
+from schemas.stored.manifests import check_format, now
 
 _ID_LENGTH = 32
 _OPENING = b'{"id":"'
@@ -107,7 +107,8 @@ class Shard:
 
     def append(self, key: str, record: Record) -> Entry:
         """Once this returns, the entry survives the death of the process. `flush` makes it survive the machine's."""
-        entry = {"format": FORMAT, "key": key, "at": now(), "nonce": uuid.uuid4().hex[:8], **record.as_json()}
+        entry = {"format": format_of(record.request), "key": key, "at": now(), "nonce": uuid.uuid4().hex[:8]}
+        entry |= record.as_json()
         body = json.dumps(entry, separators=(",", ":"), allow_nan=False).encode()[1:]
         entry_id = digest_bytes(body)[:_ID_LENGTH]
         line = _OPENING + entry_id.encode() + b'",' + body + b"\n"

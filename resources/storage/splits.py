@@ -2,31 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
-from functools import lru_cache
 from pathlib import Path
 
 from flawline.benchmark import BUILTIN_SPLITS, Benchmark
 from flawline.checks import Finding
-from flawline.digests import canonical_json, digest_bytes
 from flawline.errors import DamagedData, RefusedInput, suggest
 from flawline.records import Dataset, Item
 from flawline.registry import benchmarks
 from resources.storage.files import path_of, write_atomically
+from resources.storage.item_files import FILE_NAMES, dataset_hash, format_for, read_items, write_items
 from schemas.stored.manifests import SplitManifest, check_format, now
 
 _OTHER_VERSION = (
     " If the source is the same, the cause is that this version of Flawline reads it differently. The frozen split "
     "still runs as it is, with no new freeze."
 )
-
-
-def _serialise(items: list[Item]) -> bytes:
-    return "".join(f"{canonical_json(asdict(item))}\n" for item in items).encode()
-
-
-def dataset_hash(items: list[Item]) -> str:
-    return digest_bytes(_serialise(items))
 
 
 class Splits:
@@ -69,13 +59,13 @@ class Splits:
 
     def items(self, benchmark: str, split: str) -> list[Item]:
         """In their frozen order."""
-        path = path_of(self._root, benchmark, split) / "items.jsonl"
-        expected = self.manifest(benchmark, split).dataset_hash
+        frozen = self.manifest(benchmark, split)
+        path = path_of(self._root, benchmark, split) / FILE_NAMES[frozen.format]
         if not path.exists():
             raise DamagedData(
                 f"{path}: the frozen items are missing. Restore the file, or freeze the same items again."
             )
-        return _read_items(path, expected, path.stat().st_mtime_ns)
+        return read_items(path, frozen.dataset_hash, path.stat().st_mtime_ns)
 
     def refuse_other_content(self, benchmark: str, split: str, items: list[Item], version: str | None = None) -> None:
         """`version` is that of the generator or reader which made `items`."""
@@ -93,10 +83,13 @@ class Splits:
         """The caller holds the split's lock. The manifest is written last, and its presence means frozen."""
         self.refuse_other_content(benchmark, split, dataset.items)
         folder = path_of(self._root, benchmark, split)
-        write_atomically(folder / "items.jsonl", _serialise(dataset.items))
-        if frozen := self.find(benchmark, split):
+        frozen = self.find(benchmark, split)
+        stored_format = frozen.format if frozen else format_for(dataset.items)
+        write_items(folder / FILE_NAMES[stored_format], dataset.items)
+        if frozen:
             return frozen
         manifest = SplitManifest(
+            format=stored_format,
             benchmark=benchmark,
             split=split,
             dataset_hash=dataset_hash(dataset.items),
@@ -117,13 +110,3 @@ def _read_manifest(path: Path) -> SplitManifest:
         return SplitManifest.model_validate(check_format(json.loads(path.read_bytes()), path))
     except (ValueError, AttributeError) as error:
         raise DamagedData(f"{path}: the split's manifest cannot be read. Restore it from a backup.") from error
-
-
-@lru_cache(maxsize=4)
-def _read_items(path: Path, expected_hash: str, _modified: int) -> list[Item]:
-    content = path.read_bytes().replace(b"\r\n", b"\n")  # Git on Windows may have changed the line endings.
-    if digest_bytes(content) != expected_hash:
-        raise DamagedData(
-            f"{path}: the frozen items have been changed. Restore the file, and freeze edited items under a new name."
-        )
-    return [Item(**json.loads(line)) for line in content.splitlines()]

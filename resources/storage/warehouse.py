@@ -12,6 +12,7 @@ import duckdb
 from flawline.records import Json
 from resources.storage.costs import add_costs
 from resources.storage.files import aside, move_into_place
+from resources.storage.long_texts import ItemsOf, add_long_texts
 from resources.storage.tables import DUCKDB_CONFIG, connect, literal_path
 from schemas.tables import CALLS, FRESHNESS, SCORES, TABLES, Column, Table
 
@@ -34,6 +35,7 @@ class Contents:
     stale: Sequence[Json]
     listed: Sequence[tuple[Table, Sequence[Json]]]
     prices: Sequence[Json] = ()
+    items_of: ItemsOf = lambda benchmark, split: []
 
 
 def build_warehouse(path: Path, contents: Contents, stamp: Stamp) -> None:
@@ -50,6 +52,7 @@ def build_warehouse(path: Path, contents: Contents, stamp: Stamp) -> None:
                 _create(connection, table.name, table.columns, rows)
             _create(connection, CALLS.name, CALLS.columns)
             add_costs(connection, contents.prices)
+            add_long_texts(connection, contents.items_of)
             connection.execute("CREATE TABLE _stamp AS SELECT ? AS tables, ? AS state", [stamp.tables, stamp.state])
         move_into_place(temporary, path)
     except duckdb.IOException as error:

@@ -19,7 +19,7 @@ Measured = tuple[Rule[Any], Mapping[str, float]]
 
 _NOTHING = Finding("passed", "There is nothing for it to apply to.")
 _ROW_NAMES = ("item_id", "metric", "task_id")
-_UNCHECKED_TEXTS = ("text", "prompt", "reasoning", "answer_key", "charges")
+_UNCHECKED_TEXTS = ("text", "prompt", "prompt_parts", "reasoning", "answer_key", "charges")
 _DIGITS = 9
 """Floats are compared to this many places."""
 _MOST_EXAMPLES = 5

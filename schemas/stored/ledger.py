@@ -3,12 +3,32 @@
 from dataclasses import asdict, dataclass, fields
 from typing import Literal, Self
 
-from flawline.records import Completion, Json
+from flawline._long_texts import joined, parts_of
+from flawline.records import Completion, Json, Message
+from schemas.stored.manifests import FORMAT, LONG_TEXTS_FORMAT
 
 Role = Literal["answer", "judge", "freeze", "audit", "import"]
 
 BATCH_SHARE = 0.5
 """Of the usual price, at OpenAI and at Anthropic."""
+_PARTS = "content_parts"
+
+
+def pointing_into(inputs: Json, request: Json) -> Json:
+    """The request with spans of the item's long inputs in place of their text.
+
+    An entry's key hashes those inputs, so whatever uses the entry has them.
+    """
+    messages = []
+    for message in request["messages"]:
+        content = message.get("content")
+        parts = parts_of(content, inputs) if isinstance(content, str) else None
+        messages.append(message | {"content": None, _PARTS: parts} if parts else message)
+    return request | {"messages": messages}
+
+
+def format_of(request: Json) -> int:
+    return LONG_TEXTS_FORMAT if any(_PARTS in message for message in request.get("messages", ())) else FORMAT
 
 
 @dataclass(frozen=True)
@@ -47,6 +67,14 @@ class Record:
     """What Flawline put on the wire beside the request: streaming, a default cap, cache marks."""
     billing: Json | None = None
     """A `Billing`, where it is unusual."""
+
+    def messages(self, inputs: Json) -> list[Message]:
+        """As they were sent for the item that has these inputs."""
+        messages = [dict(message) for message in self.request.get("messages", ())]
+        for message in messages:
+            if _PARTS in message:
+                message["content"] = joined(message.pop(_PARTS), inputs)
+        return messages
 
     def as_json(self) -> Json:
         stated = {field.name: getattr(self, field.name) for field in fields(Record)}

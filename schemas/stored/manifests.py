@@ -12,6 +12,9 @@ from flawline.records import Json, Status
 from schemas.names import CollectionKey
 
 FORMAT = 1
+"""What a record carries, unless it needs a later one."""
+LONG_TEXTS_FORMAT = LATEST_FORMAT = 2
+"""A split with long inputs is compressed, and a call's messages point into them."""
 
 ManifestKind = Literal["replies", "judging"]
 
@@ -21,7 +24,7 @@ def now() -> str:
 
 
 def check_format(record: Json, path: Path) -> Json:
-    if isinstance(record.get("format"), int) and record["format"] > FORMAT:
+    if isinstance(record.get("format"), int) and record["format"] > LATEST_FORMAT:
         raise RefusedInput(f"{path}: a later release of Flawline wrote this (format {record['format']}). Upgrade.")
     return record
 

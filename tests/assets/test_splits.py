@@ -5,7 +5,7 @@ import pytest
 from flawline.errors import DamagedData, RefusedInput
 from flawline.ordering import first_items
 from flawline.registry import find_benchmark
-from resources.storage.splits import dataset_hash
+from resources.storage.item_files import dataset_hash
 from tests.support.arithmetic import careful, freeze_problems
 
 

@@ -13,7 +13,7 @@ from flawline.papers.items import Key, make_item
 from flawline.papers.latex.outline import Outline, Span
 from flawline.papers.matching import LEAST_MATCHING_WORDS, THRESHOLD, score_of, strict_match, strict_words
 from flawline.papers.planting.by_model import _TELL, _balance
-from resources.storage.splits import dataset_hash
+from resources.storage.item_files import dataset_hash
 from tests.papers.support import ELSEWHERE, NEIGHBOUR, PAPER, TRUTH, case_of, reply
 
 PAPERS = {name: load_paper(name) for name in paper_names()}

@@ -36,7 +36,7 @@ def pinned(request, workdir, monkeypatch):
 
 
 def missing_rows(workdir, table, rows):
-    columns = [name for name in rows[0] if name not in WORDING.get(table, ())]
+    columns = [name for name in (rows[0] if rows else ()) if name not in WORDING.get(table, ())]
     present = [[row[name] for name in columns] for row in workdir.sql(f"FROM {table}")]
     rows = [row for row in rows if (row.get("model"), row.get("metric")) not in REGRADED]
     rows = [row | {"cost_usd": 0.0} if COUNTED_TWICE.items() <= row.items() else row for row in rows]

@@ -1,6 +1,6 @@
-"""Writes the pinned files. Run it once for each stored format, on the code of the commit that released it:
+"""Writes the pinned files. Run it once for each stored format, on the code that brings it in:
 
-    python -m tests.released.writer EMPTY_FOLDER
+    python -m tests.released.writer EMPTY_FOLDER FORMAT
 
 The replies are scripted, and come from a loopback server.
 """
@@ -13,13 +13,13 @@ import sys
 import tarfile
 from pathlib import Path
 
-from schemas.stored.manifests import FORMAT
 from tests.analysis.test_pipeline import repairing_agent
 from tests.audit.test_audit_commands import MISPRINT, SOUND
 from tests.released.interface import present_interface
 from tests.support.arithmetic import REJECTED, careful, careless, problems_csv, solved
 from tests.support.auditing import ON_BUBBLEWRAP, write_tasks
 from tests.support.episodes import second_solution
+from tests.support.long_papers import long_paper
 from tests.support.loopback import Loopback, Say
 from tests.support.projects import Workdir
 
@@ -123,8 +123,23 @@ def write_project(workdir, provider):
         workdir.command(*command.split())
     correct_the_judges(workdir)
     workdir.command("confirm", "tasks", "misprint", "--by", "reviewer")
-    pinned = {"commands": COMMANDS, "rows": {table: workdir.sql(f"FROM {table}") for table in TABLES}}
-    workdir.write("pinned.json", json.dumps(pinned))
+    pin(workdir, COMMANDS)
+
+
+def write_long_texts(workdir, provider):
+    provider.respond = lambda request: respond(request, workdir)
+    workdir.configure(*settings(provider))
+    workdir.write("terse.txt", "Be brief.")
+    workdir.write("paper/main.tex", long_paper())
+    commands = ["freeze papers --split long --from paper --per-paper 2", "run papers --split long --model capped"]
+    for command in commands:
+        workdir.command(*command.split())
+    pin(workdir, commands)
+
+
+def pin(workdir, commands):
+    rows = {table: workdir.sql(f"FROM {table}") for table in TABLES}
+    workdir.write("pinned.json", json.dumps({"commands": commands, "rows": rows}))
 
 
 def without_leftovers(member):
@@ -133,15 +148,15 @@ def without_leftovers(member):
     return None if Path(member.name).name in LEFT_OUT else member
 
 
-def main(folder):
+def main(folder, format):
     os.environ["DOCKER_HOST"] = os.environ["CONTAINER_HOST"] = f"unix://{folder}/no-engine"
     workdir, provider = Workdir(folder), Loopback()
-    write_project(workdir, provider)
+    {"1": write_project, "2": write_long_texts}[format](workdir, provider)
     provider.close()
-    with tarfile.open(HERE / f"format-{FORMAT}.tar.xz", "w:xz") as archive:
+    with tarfile.open(HERE / f"format-{format}.tar.xz", "w:xz") as archive:
         archive.add(folder, ".", filter=without_leftovers)
-    (HERE / f"interface-{FORMAT}.txt").write_text("\n".join(sorted(present_interface(workdir))) + "\n")
+    (HERE / f"interface-{format}.txt").write_text("\n".join(sorted(present_interface(workdir))) + "\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2])

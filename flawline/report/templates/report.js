@@ -50,6 +50,13 @@ function receiveTexts(name, received) {
   fill(name);
 }
 
+// Long texts, such as papers, come as gzip in base 64.
+async function receivePacked(name, packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  receiveTexts(name, await new Response(unpacked).json());
+}
+
 // A page that is opened from a file may load scripts, but may not fetch.
 function load(place) {
   const name = place.dataset.file;
