@@ -1,12 +1,14 @@
 """An item's long inputs, such as a paper, are held once. A prompt is held as its own words and spans of those."""
 
-from collections.abc import Mapping, Sequence
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
 
 from flawline._storable import storable
 from flawline.digests import digest
 from flawline.records import Json
 
 LONG_CHARS = 50_000
+_USUAL_PIECE_CHARS = 8192
 _LEAST_SPAN_CHARS = 1000
 _PROBE_CHARS = _LEAST_SPAN_CHARS // 2
 """Any span that is worth having holds a whole probe."""
@@ -46,6 +48,17 @@ def joined(parts: Parts, inputs: Json) -> str:
     return "".join(
         part["text"] if "text" in part else inputs[part["input"]][part["start"] : part["end"]] for part in parts
     )
+
+
+def pieces_of(text: str, line_break: str = "\n") -> Iterator[str]:
+    """A line's own hash decides whether a piece ends with it, so forms of one paper share all but a few pieces."""
+    start = end = 0
+    for line in text.split(line_break):
+        end += len(line) + len(line_break)
+        if zlib.crc32(line.encode(errors="replace")) % _USUAL_PIECE_CHARS < len(line):
+            yield text[start:end]
+            start = end
+    yield text[start:]
 
 
 def _span_around(text: str, probed: int, earliest: int, sources: Mapping[str, str]) -> tuple[int, Json] | None:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from flawline._long_texts import LONG_CHARS
+from flawline._long_texts import LONG_CHARS, pieces_of
 from flawline.digests import digest_bytes
 from flawline.report.addresses import TEXTS
 from flawline.report.wording import spoken
@@ -18,7 +18,6 @@ Write = Callable[[str, str | bytes], None]
 _MOST_INLINE_CHARS = 300_000
 _FILE_CHARS = 400_000
 _HEADING_CHARS = 200
-_GZIP_LEVEL = 5
 
 
 @dataclass
@@ -84,17 +83,22 @@ class Listing:
 
 
 class _TextFiles:
-    """A file is named by its content and holds one kind of text, so that models share the files of their prompts."""
+    """A file is named by its content and holds one kind of text, so that models share the files of their prompts.
+
+    A long text is a list of pieces, each in a compressed file of its own that all prompts on that paper share.
+    """
 
     def __init__(self, write: Write) -> None:
         self._write = write
-        self._waiting: dict[int, list[tuple[Row, str]]] = defaultdict(list)
+        self._waiting: dict[int, list[tuple[Row, str | list[str]]]] = defaultdict(list)
         self._chars: Counter[int] = Counter()
+        self._pieces: set[str] = set()
 
     def take(self, row: Row) -> None:
         texts, row.texts = row.texts, ()
         for kind, text in enumerate(texts):
-            self._waiting[kind].append((row, text))
+            held = list(map(self._piece, pieces_of(text))) if len(text) >= LONG_CHARS else text
+            self._waiting[kind].append((row, held))
             self._chars[kind] += len(text)
             if self._chars[kind] > _FILE_CHARS:
                 self._flush(kind)
@@ -103,15 +107,21 @@ class _TextFiles:
         for kind in list(self._waiting):
             self._flush(kind)
 
+    def _piece(self, text: str) -> str:
+        """Returns the name of its file."""
+        content = text.encode(errors="replace")
+        name = digest_bytes(content)[:20]
+        if name not in self._pieces:
+            self._pieces.add(name)
+            packed = base64.b64encode(gzip.compress(content, mtime=0)).decode()
+            self._write(f"{TEXTS}/{name}.js", f'receiveTexts("{name}", "{packed}");\n')
+        return name
+
     def _flush(self, kind: int) -> None:
         batch = self._waiting.pop(kind)
         del self._chars[kind]
         texts = json.dumps([text for _, text in batch])
         name = digest_bytes(texts.encode())[:20]
-        if any(len(text) >= LONG_CHARS for _, text in batch):
-            packed = base64.b64encode(gzip.compress(texts.encode(), _GZIP_LEVEL, mtime=0)).decode()
-            self._write(f"{TEXTS}/{name}.js", f'receivePacked("{name}", "{packed}");\n')
-        else:
-            self._write(f"{TEXTS}/{name}.js", f'receiveTexts("{name}", {texts});\n')
+        self._write(f"{TEXTS}/{name}.js", f'receiveTexts("{name}", {texts});\n')
         for position, (row, _) in enumerate(batch):
             row.places.append((name, position))

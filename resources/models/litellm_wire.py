@@ -23,12 +23,13 @@ class Exchange:
     options: Json
     is_streamed: bool = False
     _details: Json = field(default_factory=dict)
+    _kept_body: bytes = b""
 
     @property
     def body(self) -> Json:
         """As the provider wrote it, where LiteLLM lets it be seen."""
         with suppress(ValueError, TypeError, KeyError):
-            body = json.loads(self._details["original_response"])
+            body = json.loads(self._kept_body or self._details["original_response"])
             return body if isinstance(body, dict) else {}
         return {}
 
@@ -43,7 +44,7 @@ class Exchange:
         record, options = self.record(), dict(self.options)
         if self.is_streamed:
             options |= {"stream": True, "stream_options": {"include_usage": True}}
-        elif self.model_id.startswith("ollama/"):
+        if self.model_id.startswith("ollama/"):
             _EXCHANGE.set(self)
             options["client"] = _client_that_keeps_bodies()
         response = await import_litellm().acompletion(
@@ -63,7 +64,9 @@ def _client_that_keeps_bodies() -> Any:
     from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 
     async def keep(response: Any) -> None:
-        _EXCHANGE.get()._details["original_response"] = await response.aread()
+        exchange, content = _EXCHANGE.get(), await response.aread()
+        # A stream is a line of JSON for each chunk, and the last has the reason.
+        exchange._kept_body = content.strip().rpartition(b"\n")[2] if exchange.is_streamed else content
 
     return AsyncHTTPHandler(event_hooks={"response": [keep]})
 

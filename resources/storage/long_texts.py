@@ -1,19 +1,22 @@
 """Gives the warehouse's `items.inputs` and `replies.prompt` their long texts, which it holds once, in pieces."""
 
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
-from flawline._long_texts import long_inputs
-from flawline.digests import canonical_json
+from flawline._long_texts import long_inputs, pieces_of
+from flawline.digests import canonical_json, digest_bytes
 from flawline.records import Item, Json
 
 ItemsOf = Callable[[str, str], list[Item]]
 """Takes a benchmark and a split."""
 
-_USUAL_PIECE_CHARS = 4096
 _LINE_BREAK_IN_JSON = "\\n"
+_ITEMS_AT_ONCE = 20
 
+_TABLES = """
+CREATE TABLE _pieces (piece BIGINT, text VARCHAR USING COMPRESSION zstd);
+CREATE TABLE _item_pieces (benchmark VARCHAR, split VARCHAR, item_id VARCHAR, place BIGINT, piece BIGINT);
+"""
 _VIEWS = """
 ALTER TABLE items RENAME TO _items;
 ALTER TABLE replies RENAME TO _replies;
@@ -42,31 +45,29 @@ def add_long_texts(connection: Any, items_of: ItemsOf) -> None:
     splits = connection.execute("SELECT DISTINCT benchmark, split FROM items WHERE is_long").fetchall()
     if not splits:
         return
-    import pyarrow as pa
-
+    connection.execute(_TABLES)
     numbers: dict[str, int] = {}
-    rows: list[Json] = []
     for benchmark, split in splits:
-        for item in items_of(benchmark, split):
-            if long_inputs(item.inputs):
-                own = [numbers.setdefault(piece, len(numbers)) for piece in _pieces(canonical_json(item.inputs))]
-                rows.append({"benchmark": benchmark, "split": split, "item_id": item.id, "pieces": own})
-    if not rows:
-        return
-    connection.execute("CREATE TABLE _pieces (piece BIGINT, text VARCHAR USING COMPRESSION zstd)")
-    connection.from_arrow(pa.table({"piece": list(numbers.values()), "text": list(numbers)})).insert_into("_pieces")
-    connection.from_arrow(pa.Table.from_pylist(rows)).select(
-        "benchmark, split, item_id, unnest(pieces) AS piece, generate_subscripts(pieces, 1) AS place"
-    ).create("_item_pieces")
+        items = [item for item in items_of(benchmark, split) if long_inputs(item.inputs)]
+        for start in range(0, len(items), _ITEMS_AT_ONCE):
+            _add_pieces(connection, benchmark, split, items[start : start + _ITEMS_AT_ONCE], numbers)
     connection.execute(_VIEWS)
 
 
-def _pieces(text: str) -> Iterator[str]:
-    """A line's own hash decides whether a piece ends with it, so forms of one paper share all but a few pieces."""
-    start = end = 0
-    for line in text.split(_LINE_BREAK_IN_JSON):
-        end += len(line) + len(_LINE_BREAK_IN_JSON)
-        if zlib.crc32(line.encode()) % _USUAL_PIECE_CHARS < len(line):
-            yield text[start:end]
-            start = end
-    yield text[start:]
+def _add_pieces(connection: Any, benchmark: str, split: str, items: list[Item], numbers: dict[str, int]) -> None:
+    """`numbers` has each piece that is stored already, by its hash."""
+    import pyarrow as pa
+
+    new: list[Json] = []
+    used: list[Json] = []
+    for item in items:
+        for place, text in enumerate(pieces_of(canonical_json(item.inputs), _LINE_BREAK_IN_JSON)):
+            name = digest_bytes(text.encode())
+            if name not in numbers:
+                numbers[name] = len(numbers)
+                new.append({"piece": numbers[name], "text": text})
+            key = {"benchmark": benchmark, "split": split, "item_id": item.id}
+            used.append(key | {"place": place, "piece": numbers[name]})
+    for table, rows in (("_pieces", new), ("_item_pieces", used)):
+        if rows:
+            connection.from_arrow(pa.Table.from_pylist(rows)).insert_into(table)

@@ -1,9 +1,6 @@
 """A long input is stored once, and every reader still gets all of it."""
 
-import base64
-import gzip
 import json
-import re
 import zipfile
 
 import pytest
@@ -93,12 +90,13 @@ def test_a_damaged_split_is_named_and_queries_still_work(asked, damage):
 
 
 @pytest.mark.slow
-def test_the_report_and_an_export_hold_the_text(asked, tmp_path, monkeypatch):
+def test_the_report_and_an_export_hold_the_text(asked, provider, page, tmp_path, monkeypatch):
     monkeypatch.setattr("flawline.report.listing._MOST_INLINE_CHARS", 0)
     asked.command("report")
-    scripts = "".join(path.read_text() for path in asked.data.glob("report/texts/*.js"))
-    (packed,) = re.findall(r'receivePacked\("\w+", "(.*)"\)', scripts)
-    assert [LAST_WORDS in text for text in json.loads(gzip.decompress(base64.b64decode(packed)))] == [True, True]
+    (run,) = asked.data.glob("report/runs/*.html")
+    page.goto(run.as_uri())
+    page.locator(".row > summary").first.click()
+    assert page.locator(".question .text").first.text_content() in {request.prompt for request in provider.requests}
 
     asked.command("export", "--out", "bundle.zip")
     zipfile.ZipFile(asked.folder / "bundle.zip").extractall(tmp_path / "colleague")

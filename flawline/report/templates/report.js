@@ -38,35 +38,34 @@ function followAddress() {
   if (location.hash) (run ?? listing).scrollIntoView({ block: run ? "start" : "nearest" });
 }
 
-function fill(name) {
-  for (const place of all(`.row[open] [data-file="${name}"]`)) {
-    place.innerHTML = texts.get(name)[place.dataset.position];
-    delete place.dataset.file;
-  }
-}
-
 function receiveTexts(name, received) {
   texts.set(name, received);
-  fill(name);
-}
-
-// Long texts, such as papers, come as gzip in base 64.
-async function receivePacked(name, packed) {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  receiveTexts(name, await new Response(unpacked).json());
 }
 
 // A page that is opened from a file may load scripts, but may not fetch.
-function load(place) {
-  const name = place.dataset.file;
-  if (texts.has(name)) return fill(name);
-  const script = document.createElement("script");
-  script.src = `${document.body.dataset.root}texts/${name}.js`;
-  script.onerror = () => {
+async function readFile(name) {
+  if (!texts.has(name)) {
+    const script = document.createElement("script");
+    script.src = `${document.body.dataset.root}texts/${name}.js`;
+    await new Promise((onload, onerror) => document.head.append(Object.assign(script, { onload, onerror })));
+  }
+  return texts.get(name);
+}
+
+// A piece of a long text is gzip in base 64.
+async function readPiece(name) {
+  const bytes = Uint8Array.from(atob(await readFile(name)), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+async function load(place) {
+  try {
+    const text = (await readFile(place.dataset.file))[place.dataset.position];
+    place.innerHTML = Array.isArray(text) ? (await Promise.all(text.map(readPiece))).join("") : text;
+    delete place.dataset.file;
+  } catch {
     place.innerHTML = "<p class='notice grade'>This text is in the report's folder texts, which is missing or newer. Reload the page.</p>";
-  };
-  document.head.append(script);
+  }
 }
 
 document.addEventListener("toggle", ({ target }) => {
