@@ -12,9 +12,10 @@ jobs:
     container:
       image: python:3.11-bookworm
       options: --privileged
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0  # The tests compare the Python names with those of the released commit.
+      - uses: mamba-org/setup-micromamba@v2  # For Ollama.
       - run: bash .ci/run

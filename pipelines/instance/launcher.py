@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from importlib import import_module
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
@@ -19,6 +20,8 @@ from schemas.options.run import RunOptions
 
 if TYPE_CHECKING:
     import dagster as dg
+
+_FOR_THE_REPORT = ("flawline.report.site", "matplotlib.figure", "matplotlib.backends.backend_svg")
 
 
 class _ToUser(logging.Handler):
@@ -83,6 +86,15 @@ class Launcher:
         if partition.model.startswith(BASELINE_PREFIX):
             return self._build_baseline(partition, options)
         return self._run_partition(partition, {"options": options.model_dump(exclude_defaults=True)})
+
+    def prepare(self, partitions: Iterable[Partition]) -> None:
+        """Loads what their runs and the report will need, in time that is spent waiting anyway."""
+        from pipelines.jobs import job_name
+
+        for name in (*map(job_name, partitions), "publish"):
+            self._job(name)
+        for module in _FOR_THE_REPORT:
+            import_module(module)
 
     def audit(self, suite: str, options: AuditOptions) -> bool:
         return self._run_partition(Partition(AUDIT, suite), {"audit": options.model_dump(exclude_defaults=True)})

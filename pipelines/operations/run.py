@@ -3,7 +3,6 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 from assets.evaluation.ahead import asked_ahead
 from assets.evaluation.planner import Work, has_work, plan_run, selected_collections
@@ -59,13 +58,18 @@ def evaluate(launcher: Launcher, work: Work) -> Evaluated:
     due = {partition: options for partition, options in work.items() if has_work(project, partition, options)}
     for partition, options in due.items():
         check_ready(project, partition, options)
-    succeeded = []
     together = _side_by_side(project, due)
+
+    def evaluated(partition: Partition) -> bool:
+        launcher.log(f"Evaluating {partition}")
+        return launcher.evaluate(partition, due[partition])
+
     # The baselines' runs fill the time in which the models are answering.
     with asked_ahead(project, together, launcher.log) as asked:
-        for partition in chain([each for each in due if each not in together], asked):
-            launcher.log(f"Evaluating {partition}")
-            succeeded.append(launcher.evaluate(partition, due[partition]))
+        succeeded = [evaluated(partition) for partition in due if partition not in together]
+        if together:
+            launcher.prepare(together)
+        succeeded += map(evaluated, asked)
     succeeded.append(publish(launcher))
     keys = [key for partition, options in work.items() for key in selected_collections(project, partition, options)]
     summaries = summarise(project, keys)
