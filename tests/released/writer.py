@@ -155,7 +155,8 @@ def main(folder, format):
     provider.close()
     with tarfile.open(HERE / f"format-{format}.tar.xz", "w:xz") as archive:
         archive.add(folder, ".", filter=without_leftovers)
-    (HERE / f"interface-{format}.txt").write_text("\n".join(sorted(present_interface(workdir))) + "\n")
+    public = sorted(line for line in present_interface(workdir) if not line.startswith("column _"))
+    (HERE / f"interface-{format}.txt").write_text("\n".join(public) + "\n")
 
 
 if __name__ == "__main__":
