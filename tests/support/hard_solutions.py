@@ -113,12 +113,12 @@ def h_lifetime():
 
 
 def change_points(flags, start=0):
-    """Where the mean of the flags steps, by splitting at the clearest step between two windows."""
-    window, total = 200, np.concatenate([[0], np.cumsum(flags)])
+    """Where the mean of the flags steps. A window must be shorter than any spell, or its far end is not found."""
+    window, total = 100, np.concatenate([[0], np.cumsum(flags)])
     if len(flags) <= 2 * window:
         return []
     steps = np.abs(total[2 * window :] - 2 * total[window:-window] + total[: -2 * window])
-    if steps.max() < 4.3 * np.sqrt(2 * window * flags.var()):
+    if steps.max() < 4 * np.sqrt(2 * window * flags.var()):
         return []
     cut = window + int(steps.argmax())
     return [*change_points(flags[:cut], start), start + cut, *change_points(flags[cut:], start + cut)]
