@@ -34,7 +34,9 @@ def _is_file(path: Path) -> bool:
         return False
 
 
-def included_part(text: str) -> str:
-    """Of a subfile, the body. Of any other file, all."""
+def included_part(text: str) -> tuple[int, int]:
+    """Its start and end. Of a subfile, that is the body. Of any other file, it is all."""
     body = _SUBFILE_BODY.search(text)
-    return body[1] if body and "\\documentclass" in text[: body.start()] and "{subfiles}" in text else text
+    if body and "\\documentclass" in text[: body.start()] and "{subfiles}" in text:
+        return body.span(1)
+    return 0, len(text)

@@ -1,13 +1,14 @@
 """Reads one source as TeX would, as far as that decides which text is in the paper."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Protocol
 
 from flawline.papers.latex._inclusions import INCLUDERS, INCLUSION
 from flawline.papers.latex._macros import Macro, Macros, read_definition, without_comments
+from flawline.papers.latex._origins import Traced, joined
 from flawline.papers.latex._switches import Branch, Switches
 from flawline.papers.latex._verbatim import Verbatim, end_of_delimited
 
@@ -39,9 +40,12 @@ class State:
 class Host(Protocol):
     """Does what leads out of the source. Each `start` is the command's place in it."""
 
-    def include(self, command: re.Match[str]) -> str: ...
+    def include(self, command: re.Match[str]) -> Traced: ...
 
-    def expand(self, name: str, expansion: str | None, start: int) -> str | None:
+    def traced(self, text: str, start: int) -> Traced:
+        """A text that stands in the source at `start`."""
+
+    def expand(self, name: str, expansion: str | None, start: int) -> Traced | None:
         """The text of a macro's use, or None if it brings in no file."""
 
     def load_package(self, name: str) -> None: ...
@@ -60,11 +64,13 @@ class Scanner:
     def __init__(self, source: str, state: State, host: Host) -> None:
         self._source, self._state, self._host = source, state, host
         self._pieces: list[str] = []
+        self._origins: list[int | Traced] = []
+        """For each piece, its place in the source, or what it was brought in as."""
         self._position = 0
         self._definition_end = 0
         self._is_inner_document = False
 
-    def text(self) -> str:
+    def text(self) -> Traced:
         """A handler that takes a token moves the position past it. Any other token is copied."""
         while not self._state.has_ended:
             tokens = _tokens("".join(sorted(self._state.verbatim.delimiters)))
@@ -80,11 +86,32 @@ class Scanner:
                 self._command(token)
             if self._position == token.start():
                 self._keep(token.end())
-        return "".join(self._pieces)
+        return joined(self._traced_pieces())
+
+    def _traced_pieces(self) -> Iterator[Traced]:
+        """Pieces that follow each other in the source are traced as one, since most are single tokens."""
+        run: list[str] = []
+        start = end = 0
+        for piece, origin in zip(self._pieces, self._origins, strict=True):
+            if run and origin != end:
+                yield self._host.traced("".join(run), start)
+                run = []
+            if isinstance(origin, Traced):
+                yield origin.cut(0, len(piece))
+                continue
+            if not run:
+                start = origin
+            run.append(piece)
+            end = origin + len(piece)
+        yield self._host.traced("".join(run), start)
+
+    def _add(self, piece: str | Traced) -> None:
+        self._pieces.append(piece if isinstance(piece, str) else piece.text)
+        self._origins.append(self._position if isinstance(piece, str) else piece)
 
     def _keep(self, end: int | None) -> None:
         if end is not None and end > self._position:
-            self._pieces.append(self._source[self._position : end])
+            self._add(self._source[self._position : end])
             self._position = end
 
     def _drop(self, end: int) -> None:
@@ -180,7 +207,7 @@ class Scanner:
         if closing[1] == "else" and start >= self._definition_end:
             self._state.switches.branches.append(Branch(is_certain=True, is_marked=is_marked))
         if is_marked:
-            self._pieces.append("\\iftrue" if closing[1] == "else" else "")
+            self._add("\\iftrue" if closing[1] == "else" else "")
             self._position = closing.end()
         else:
             self._drop(closing.end())
@@ -209,7 +236,7 @@ class Scanner:
             state.switches.leave_environment()
         elif state.switches.is_certain:
             rest = _COMMENTS.sub("", self._source[self._position :])
-            self._pieces.append("\n" if rest.strip() else rest)
+            self._add("\n" if rest.strip() else rest)
             self._position = len(self._source)
             state.has_ended = not self._is_inner_document
 
@@ -248,7 +275,7 @@ class Scanner:
     def _inclusion(self, token: re.Match[str]) -> None:
         command = INCLUSION.match(self._source, token.start()) if token["name"] in INCLUDERS else None
         if command:
-            self._pieces.append(self._host.include(command))
+            self._add(self._host.include(command))
             self._position = command.end()
 
     def _macro(self, token: re.Match[str]) -> None:
@@ -263,5 +290,5 @@ class Scanner:
         expanded = state.macros.known[name].expand(self._source, token.end())
         expansion, end = expanded or (None, token.end())
         text = self._host.expand(name, expansion, token.start())
-        self._pieces.append(without_comments(self._source[token.start() : end]) if text is None else text)
+        self._add(without_comments(self._source[token.start() : end]) if text is None else text)
         self._position = end

@@ -4,12 +4,15 @@ Comments go because they often hold an earlier form of a passage, which would gi
 """
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from flawline.errors import RefusedInput
 from flawline.papers.latex._inclusions import INCLUDERS, first_file, included_part, places_of
 from flawline.papers.latex._macros import Macros, read_definition, without_comments
+from flawline.papers.latex._origins import Mark, Traced, joined
 from flawline.papers.latex._scanner import Scanner, State
 from flawline.reading.text import read_bytes, read_text
 
@@ -30,16 +33,18 @@ class Flattened:
     """The preamble's inclusions that were not found, and stay as commands: TeX has many such files of its own."""
     notes: tuple[str, ...] = ()
     """On the other inclusions that were not made."""
+    marks: tuple[Mark, ...] = field(default=(), compare=False, repr=False)
+    """The file and line that each stretch of the text is from."""
 
 
 def flatten(root: Path, folder: Path | None = None) -> Flattened:
     """No file outside `folder`, by default the root's own, is read: its text would be sent to a provider."""
     paper = _Paper((folder or root.parent).resolve(), root.parent.resolve())
-    text = paper.read(root, paper.base, (), 0)
+    traced = paper.read(root, paper.base, (), 0)
     if paper.missing and not paper.state.is_in_body:
         raise RefusedInput(f"{paper.missing[0]} {_MISSING}")
     missing = tuple(each.rpartition(": ")[2] for each in paper.missing)
-    return Flattened(text, frozenset(paper.files), missing, tuple(dict.fromkeys(paper.notes)))
+    return Flattened(traced.text, frozenset(paper.files), missing, tuple(dict.fromkeys(paper.notes)), traced.marks)
 
 
 @dataclass
@@ -53,7 +58,7 @@ class _Paper:
     chars: int = 0
     inclusions: int = 0
 
-    def read(self, path: Path, imported_from: Path, parents: tuple[Path, ...], depth: int) -> str:
+    def read(self, path: Path, imported_from: Path, parents: tuple[Path, ...], depth: int) -> Traced:
         self.files.append(path.resolve())
         return _Source(self, read_text(path), path, imported_from, (*parents, path.resolve()), depth).flattened()
 
@@ -70,7 +75,7 @@ class _Source:
     depth: int
     line_of_use: int | None = None
 
-    def flattened(self) -> str:
+    def flattened(self) -> Traced:
         self.paper.chars += len(self.text)
         self.paper.inclusions += 1
         if self.paper.chars > MAX_CHARS or self.paper.inclusions > MAX_INCLUSIONS:
@@ -80,7 +85,7 @@ class _Source:
             )
         return Scanner(self.text, self.paper.state, self).text()
 
-    def expand(self, name: str, expansion: str | None, start: int) -> str | None:
+    def expand(self, name: str, expansion: str | None, start: int) -> Traced | None:
         line, files_before = self._line(start), len(self.paper.files)
         place = f"{self.path}, line {line}: \\{name}"
         if expansion is None:
@@ -88,12 +93,16 @@ class _Source:
                 f"{place} includes a file, and its arguments cannot be read. Write \\input with the file's name here."
             )
         self._check_depth(place)
-        text = replace(self, text=expansion, depth=self.depth + 1, line_of_use=line).flattened()
+        traced = replace(self, text=expansion, depth=self.depth + 1, line_of_use=line).flattened()
         if len(self.paper.files) > files_before:
-            return text
-        if _INPUT.search(text):
+            return traced
+        if _INPUT.search(traced.text):
             self.paper.notes.append(f"\\{name} ({self.path.name}, line {line}) brings in no file")
         return None
+
+    def traced(self, text: str, start: int) -> Traced:
+        line_starts = [0, *(feed.end() for feed in re.finditer(r"\n(?!\Z)", text))] if text else []
+        return Traced(text, tuple(Mark(offset, self.chain[-1], self._line(start + offset)) for offset in line_starts))
 
     def load_package(self, name: str) -> None:
         """Of a package beside the paper, only the macros that include a file named by their arguments matter."""
@@ -107,18 +116,18 @@ class _Source:
             if is_for_authors and not INCLUDERS.isdisjoint(own.reached_by(macro_name)):
                 self.paper.state.macros.define(macro_name, macro)
 
-    def include(self, command: re.Match[str]) -> str:
+    def include(self, command: re.Match[str]) -> Traced:
         paper, state = self.paper, self.paper.state
         written = (command["imported"] or command["braced"] or command["bare"]).strip().strip('"')
         line = self._line(command.start())
         if "#" in written + (command["folder"] or ""):
             paper.notes.append(f"{command[0]} ({self.path.name}, line {line}) is in a definition that is not followed")
-            return command[0]
+            return self.traced(command[0], command.start())
         name, place = state.macros.in_path(written), f"{self.path}, line {line}: {command[0]}"
         is_selected = state.only_included is None or name.removesuffix(".tex") in state.only_included
         if command["command"] in _SELECTED_BY_INCLUDEONLY and not is_selected:
             paper.notes.append(f"\\includeonly leaves out {name}")
-            return ""
+            return Traced("")
         imported_from = self.imported_from
         if command["importer"]:
             start = imported_from if command["importer"].startswith("sub") else paper.base
@@ -133,18 +142,24 @@ class _Source:
                 if state.is_in_body:
                     raise RefusedInput(f"{place} {_MISSING}")
                 paper.missing.append(place)
-            return command[0]
+            return self.traced(command[0], command.start())
         if found in self.chain:
             cycle = " → ".join(path.name for path in (*self.chain[self.chain.index(found) :], found))
             raise RefusedInput(f"{place} includes a file that is already being read: {cycle}.")
         self._check_depth(place)
         is_subfile = (command["command"] or "").startswith("subfile")
-        text = paper.read(found, found.parent if is_subfile else imported_from, self.chain, self.depth + 1)
+        traced = paper.read(found, found.parent if is_subfile else imported_from, self.chain, self.depth + 1)
+        start, end = included_part(traced.text)
         # A file's last line ends, even if it has no line feed. It must not leave a blank line, which ends a paragraph.
-        return included_part(text).removesuffix("\n") + ("" if self.text.startswith("\n", command.end()) else "\n")
+        part = traced.cut(start, end - traced.text.endswith("\n", start, end))
+        return joined([part, Traced("" if self.text.startswith("\n", command.end()) else "\n")])
+
+    @cached_property
+    def _line_feeds(self) -> list[int]:
+        return [feed.start() for feed in re.finditer("\n", self.text)]
 
     def _line(self, position: int) -> int:
-        return self.line_of_use or self.text.count("\n", 0, position) + 1
+        return self.line_of_use or bisect_left(self._line_feeds, position) + 1
 
     def _check_depth(self, place: str) -> None:
         if self.depth >= MAX_DEPTH:
