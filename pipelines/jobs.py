@@ -6,6 +6,7 @@ import dagster as dg
 
 from assets.audit.suite_asset import AUDIT_KEYS
 from assets.evaluation.state import STAGE_NAMES
+from assets.manuscripts.stage import CHECK_KEYS
 from assets.settings import settings_key
 from assets.tables.code_versions import AUDIT
 from flawline.registry import benchmarks
@@ -13,6 +14,7 @@ from schemas.names import Partition
 
 PUBLISH = "publish"
 CHECK_NIGHT = "check_night"
+CHECK_MANUSCRIPT = "check_manuscript"
 
 _EVALUATE = """Ask, grade, judge, label and score one model.
 
@@ -42,6 +44,7 @@ def all_jobs() -> dict[str, Any]:
         dg.define_asset_job(PUBLISH, ["warehouse", "report"], description="Build the warehouse and the report."),
         dg.define_asset_job(CHECK_NIGHT, ["drift"], description="Check a night for gaps and drift."),
         dg.define_asset_job(AUDIT, AUDIT_KEYS, description="Freeze, probe and rule on one suite's tasks."),
+        dg.define_asset_job(CHECK_MANUSCRIPT, CHECK_KEYS, description="Look for errors in one manuscript."),
     ]
     for name, benchmark in benchmarks().items():
         items, stages = dg.AssetKey([name, "items"]), [dg.AssetKey([name, stage]) for stage in STAGE_NAMES]

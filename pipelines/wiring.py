@@ -4,6 +4,8 @@ import dagster as dg
 
 from assets.audit.stages import AUDIT_ASSETS
 from assets.evaluation.stages import benchmark_assets
+from assets.manuscripts import calibration, page, remarks, text
+from assets.manuscripts.stage import CheckOptionsResource
 from assets.nightly.drift import drift_asset
 from assets.publishing.report import report_asset
 from assets.publishing.warehouse import warehouse_asset
@@ -27,8 +29,9 @@ from resources.project import Project
 def definitions_of(project: Project) -> dg.Definitions:
     folders, jobs = ProjectResource(folder=str(project.folder), data=str(project.data)), all_jobs()
     evaluation = [asset for benchmark in benchmarks().values() for asset in benchmark_assets(benchmark)]
+    checking = [text.text, remarks.remarks, calibration.calibration, page.page]
     return dg.Definitions(
-        assets=[*evaluation, *AUDIT_ASSETS, drift_asset(), warehouse_asset(), report_asset(project)],
+        assets=[*evaluation, *AUDIT_ASSETS, *checking, drift_asset(), warehouse_asset(), report_asset(project)],
         jobs=jobs.values(),
         schedules=nightly_schedules(project, jobs),
         sensors=[
@@ -45,6 +48,7 @@ def definitions_of(project: Project) -> dg.Definitions:
             "options": RunOptionsResource(),
             "freeze": FreezeOptionsResource(),
             "audit": AuditOptionsResource(),
+            "check": CheckOptionsResource(),
             "tables": TableIOManager(project=folders),
         },
         # A process for each step would pay the heavy imports again and again, and could not hold a partition's lock.

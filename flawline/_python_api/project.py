@@ -12,7 +12,7 @@ from flawline.errors import RefusedInput
 if TYPE_CHECKING:
     import polars as pl
 
-    from flawline._python_api.results import Audit, Run
+    from flawline._python_api.results import Audit, Check, Run
 
 Names = str | Sequence[str]
 
@@ -146,6 +146,29 @@ class Project:
             suite=suite,
             options=options | {"budget_usd": budget_usd},
         )
+
+    def check(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        models: Names = (),
+        variant: str = "single-pass",
+        calibrate: int = 0,
+        round: str | int = "1",
+        budget_usd: float | None = None,
+        dry_run: bool = False,
+    ) -> "Check":
+        """Look for errors in your own manuscript, as `flawline check` does. Only the `models` named are sent it."""
+        options = {
+            "path": str(Path(path).expanduser().absolute()) if str(path) else "",
+            "shown_as": str(path),
+            "models": _listed(models),
+            "variant": variant,
+            "calibrate": calibrate,
+            "round": str(round),
+            "budget_usd": budget_usd,
+        }
+        return self._call("check", options=options, dry_run=dry_run)
 
     def report(self, *, public: bool = False, open: bool = False) -> Path:
         """Rebuild outdated tables and the report, and return the path of its first page."""

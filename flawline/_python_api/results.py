@@ -22,6 +22,21 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Check:
+    """`remarks` has the rows of `flawline check --json`, and `calibration` one for each planted error.
+
+    Unless it is complete, `problems` say what went unchecked. A dry run has only `estimates`, and is not complete.
+    """
+
+    remarks: pl.DataFrame
+    calibration: pl.DataFrame
+    estimates: pl.DataFrame
+    is_complete: bool
+    problems: list[str]
+    page: Path | None
+
+
+@dataclass(frozen=True)
 class Audit:
     """The suites' rows of `audit_verdicts` and `audit_findings`."""
 

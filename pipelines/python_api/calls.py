@@ -8,10 +8,11 @@ from typing import Any
 import polars as pl
 from pydantic import ConfigDict, validate_call
 
-from flawline._python_api.results import Audit, Run
+from flawline._python_api.results import Audit, Check, Run
 from flawline.errors import RefusedInput
 from flawline.records import Json
 from pipelines.operations.audit import audit
+from pipelines.operations.check import check, estimate_check
 from pipelines.operations.compare import compare_named, comparison_rows
 from pipelines.operations.freeze import freeze
 from pipelines.operations.import_replies import import_replies
@@ -21,9 +22,15 @@ from pipelines.operations.sql import querying
 from resources.progress import Log
 from resources.project import Project
 from schemas.options.audit import AuditOptions
+from schemas.options.check import CheckOptions
 from schemas.options.freeze import FreezeOptions
 from schemas.options.run import RunOptions
 from schemas.tables import RESULTS, SCORES
+
+_REMARKS = pl.Schema(
+    {"file": pl.String(), "line": pl.Int64(), "quote": pl.String(), "reason": pl.String(), "models": pl.List(pl.String)}
+)
+_TRIALS = pl.Schema({"where": pl.String(), "change": pl.String(), "by_rules": pl.Boolean(), "by_models": pl.Boolean()})
 
 
 def _run(project: Project, log: Log, benchmarks: list[str], models: list[str], split: str, options: RunOptions) -> Run:
@@ -70,6 +77,22 @@ def _audit(
     return Audit(verdicts, findings, audited.is_complete, project.report)
 
 
+def _check(project: Project, log: Log, options: CheckOptions, dry_run: bool) -> Check:
+    if dry_run:
+        estimates = [
+            {"model": model, "calls": each.calls, "input_tokens": each.input_tokens, "cost": asdict(each.cost)}
+            for model, each in estimate_check(project, options, log).items()
+        ]
+        remarks, trials = pl.DataFrame(schema=_REMARKS), pl.DataFrame(schema=_TRIALS)
+        return Check(remarks, trials, pl.DataFrame(estimates), is_complete=False, problems=[], page=None)
+    checked = check(project, options, log)
+    for line in (*checked.gaps, *(checked.calibration.sentences() if checked.calibration else ())):
+        log(line)
+    planted = [asdict(trial) for trial in checked.calibration.trials] if checked.calibration else []
+    remarks, trials = pl.DataFrame(checked.rows, schema=_REMARKS), pl.DataFrame(planted, schema=_TRIALS)
+    return Check(remarks, trials, pl.DataFrame(), not checked.gaps, checked.gaps, checked.page)
+
+
 def _report(project: Project, log: Log, is_public: bool) -> Path:
     return report(project, is_public, log).path
 
@@ -103,5 +126,5 @@ def _rows(project: Project, table: str, keys: Sequence[Json]) -> pl.DataFrame:
 _checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))
 CALLS: dict[str, Callable[..., Any]] = {
     call.__name__.removeprefix("_"): _checked(call)
-    for call in (_run, _freeze, _import_replies, _compare, _audit, _report, _sql)
+    for call in (_run, _freeze, _import_replies, _compare, _audit, _check, _report, _sql)
 }

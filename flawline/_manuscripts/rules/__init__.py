@@ -1,0 +1,34 @@
+"""Checks that need no model. Each speaks only where the manuscript itself shows the fault."""
+
+from flawline._manuscripts.manuscript import Manuscript
+from flawline._manuscripts.remarks import Remark
+from flawline._manuscripts.rules.arithmetic import wrong_arithmetic
+from flawline._manuscripts.rules.conditions import wrong_conditions
+from flawline._manuscripts.rules.formulae import restated_formulae
+from flawline._manuscripts.rules.layout import Layout
+from flawline._manuscripts.rules.quoted_cells import misquoted_cells
+from flawline._manuscripts.rules.references import dangling_references
+from flawline._manuscripts.rules.restated_numbers import restated_numbers
+from flawline._manuscripts.rules.sessions import wrong_outputs
+from flawline._manuscripts.rules.totals import wrong_totals
+from flawline.papers.latex.outline import Span
+
+_RULES = (
+    misquoted_cells,
+    restated_numbers,
+    wrong_totals,
+    wrong_arithmetic,
+    restated_formulae,
+    wrong_conditions,
+    wrong_outputs,
+    dangling_references,
+)
+
+
+def apply_rules(manuscript: Manuscript) -> list[Remark]:
+    layout = Layout(manuscript)
+    by_passage: dict[Span, Remark] = {}
+    for rule in _RULES:
+        for remark in rule(layout):
+            by_passage.setdefault(remark.span, remark)
+    return sorted(by_passage.values(), key=lambda remark: remark.span)
