@@ -2,34 +2,33 @@
 
 import itertools
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from flawline._manuscripts.calibration import Calibration
 from flawline._manuscripts.manuscript import Manuscript
 from flawline._manuscripts.remarks import Findings, Remark
 from flawline._manuscripts.rules.layout import Layout
+from flawline._manuscripts.typesetting import typeset
 from flawline.papers.latex.outline import Span
 from flawline.report.mathematics import with_mathematics
 from flawline.report.wording import counted
 
 _BREAK = re.compile(r"\n\s*\n")
-_HEADING = re.compile(r"(?:\\(?:chapter|(?:sub)*section)\*?\{((?:[^{}]|\{[^{}]*\})*)\}|#+ +(.+))\s*")
-_ONLY_LAYOUT = re.compile(r"(?:\s|\\(?:label\{[^{}]*\}|maketitle|newpage|clearpage|appendix))*")
+_HEADING = re.compile(r"\s*(?:\\(?:chapter|(?:sub)*section)\*?\{((?:[^{}]|\{[^{}]*\})*)\}|#+ +(.+))\s*")
 
 
 @dataclass(frozen=True)
 class _Block:
-    """A paragraph. One without remarks has its formulae drawn, and one with them is as it was typed."""
+    """A paragraph, with the remarks that start in it."""
 
     where: str
-    heading: str
-    pieces: list[tuple[str | Markup, bool]]
+    heading: Markup
+    pieces: list[tuple[Markup, bool]]
     """Each with whether a remark quotes it."""
     remarks: list[tuple[int, Remark]]
 
@@ -64,33 +63,43 @@ def page_of(
 
 def _blocks(manuscript: Manuscript, remarks: Sequence[Remark]) -> list[_Block]:
     text, layout = manuscript.text, Layout(manuscript)
-    starts = {0, layout.outline.body.start, *(found.end() for found in _BREAK.finditer(text))}
+    body = layout.outline.body
+    starts = {0, *body, len(text), *(found.end() for found in _BREAK.finditer(text))}
     if manuscript.kind == "pdf":
         starts |= {layout.paragraph_at(feed.end()).start for feed in re.finditer("\n", text)}
-    edges = sorted({*starts, len(text)})
-    by_block: dict[int, list[tuple[int, Remark]]] = {}
-    for number, remark in enumerate(remarks, 1):
-        by_block.setdefault(bisect_right(edges, remark.span.start) - 1, []).append((number, remark))
     blocks = []
-    for index, span in enumerate(itertools.starmap(Span, itertools.pairwise(edges))):
-        quoted = [remark.span for remark in remarks if remark.span.overlaps(span)]
-        if quoted:
-            blocks.append(
-                _Block(manuscript.where(span.start), "", _marked(text, span, quoted), by_block.get(index, []))
-            )
-        elif span.overlaps(layout.outline.body) and not _ONLY_LAYOUT.fullmatch(text, *span):
-            written = span.of(text).strip()
-            heading = _HEADING.match(written)
-            rest = with_mathematics(written[heading.end() if heading else 0 :])
-            blocks.append(
-                _Block(
-                    manuscript.where(span.start), heading[1] or heading[2] or "" if heading else "", [(rest, False)], []
-                )
-            )
-    return blocks
+    for span in itertools.starmap(Span, itertools.pairwise(sorted(starts))):
+        quoted = [_with_whole_formulae(layout, remark.span) for remark in remarks if remark.span.overlaps(span)]
+        own = [(number, remark) for number, remark in enumerate(remarks, 1) if span.holds(remark.span.start)]
+        if quoted or span.overlaps(body):
+            blocks.append(_block(layout, span, quoted, own))
+    return [
+        block for block in blocks if block.heading or block.remarks or any(each.strip() for each, _ in block.pieces)
+    ]
 
 
-def _marked(text: str, block: Span, quoted: Sequence[Span]) -> list[tuple[str | Markup, bool]]:
-    end = block.start + len(block.of(text).rstrip())
-    edges = sorted({block.start, end, *(edge for span in quoted for edge in span if block.start < edge < end)})
-    return [(text[start:stop], any(span.holds(start) for span in quoted)) for start, stop in itertools.pairwise(edges)]
+def _with_whole_formulae(layout: Layout, quoted: Span) -> Span:
+    """Half a formula cannot be drawn."""
+    spans = [quoted, *filter(quoted.overlaps, layout.formulae)]
+    return Span(min(span.start for span in spans), max(span.end for span in spans))
+
+
+def _block(layout: Layout, span: Span, quoted: Sequence[Span], remarks: list[tuple[int, Remark]]) -> _Block:
+    heading = _HEADING.match(layout.text, *span)
+    if heading and any(map(Span(*heading.span()).overlaps, quoted)):
+        heading = None
+    start = heading.end() if heading else span.start
+    end = max(start, span.start + len(span.of(layout.text).rstrip()))
+    edges = sorted({start, end, *(edge for each in quoted for edge in each if start < edge < end)})
+    pieces = [
+        (_as_html(layout, layout.text[first:last]), any(each.holds(first) for each in quoted))
+        for first, last in itertools.pairwise(edges)
+    ]
+    title = _as_html(layout, heading[1] or heading[2] or "") if heading else Markup()
+    return _Block(layout.manuscript.where(span.start), title, pieces, remarks)
+
+
+def _as_html(layout: Layout, text: str) -> Markup:
+    if layout.manuscript.kind == "latex":
+        return typeset(text, layout.macros)
+    return with_mathematics(text) if layout.manuscript.kind == "markdown" else escape(text)

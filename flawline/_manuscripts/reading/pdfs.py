@@ -14,7 +14,9 @@ from flawline.reading.text import read_bytes
 MAX_PAGES = 2000
 # A scan may still have a stamp, a header or a page number as text.
 _LEAST_PAGE_WORDS = 15
-_LEAST_LETTER_SHARE = 0.25
+# What the letters of a bitmap font come out as.
+_PICTOGRAM = re.compile("[\u2460-\u27bf\ue000-\uf8ff\ufffd]")
+_MOST_PICTOGRAM_SHARE = 0.2
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Where TeX's T1 fonts have them, which is what a PDF without a map to Unicode gives.
 _T1_SIGNS = str.maketrans({"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl", "\x15": "–"})
@@ -39,10 +41,10 @@ def read_pdf(path: Path, shown: str) -> Manuscript:
         places.append(Place(len(text), shown, number))
         text += f"{page.text}\n\n"
     is_scan = not text.strip() or (pictures and not any(page.has_text for page in pages))
-    if is_scan or sum(map(str.isalpha, text)) < _LEAST_LETTER_SHARE * len(text.strip()):
+    if is_scan or len(_PICTOGRAM.findall(text)) > _MOST_PICTOGRAM_SHARE * len(text):
         raise RefusedInput(
-            f"{shown}: this PDF has no text that can be read, as when it is scanned. Give its sources, or add text to "
-            "it with OCR (ocrmypdf does that)."
+            f"{shown}: this PDF has no text that can be read, as when it is scanned or set in bitmap fonts. Give "
+            "its sources, or add text to it with OCR (ocrmypdf does that)."
         )
     gaps = [f"These pages have a picture and no text, as a scan has: {name_some(pictures)}."] if pictures else []
     return Manuscript(shown, "pdf", text, places, is_whole=not gaps, notes=[_NOTE], gaps=gaps)

@@ -4,8 +4,10 @@ from flawline._manuscripts.manuscript import Manuscript
 from flawline._manuscripts.remarks import Remark
 from flawline._manuscripts.rules.arithmetic import wrong_arithmetic
 from flawline._manuscripts.rules.conditions import wrong_conditions
+from flawline._manuscripts.rules.equations import restated_equations
 from flawline._manuscripts.rules.formulae import restated_formulae
 from flawline._manuscripts.rules.layout import Layout
+from flawline._manuscripts.rules.numbered_references import references_beyond_the_last
 from flawline._manuscripts.rules.quoted_cells import misquoted_cells
 from flawline._manuscripts.rules.references import dangling_references
 from flawline._manuscripts.rules.restated_numbers import restated_numbers
@@ -19,9 +21,11 @@ _RULES = (
     wrong_totals,
     wrong_arithmetic,
     restated_formulae,
+    restated_equations,
     wrong_conditions,
     wrong_outputs,
     dangling_references,
+    references_beyond_the_last,
 )
 
 

@@ -9,7 +9,7 @@ from flawline._manuscripts.manuscript import Manuscript
 from flawline._manuscripts.remarks import Remark
 from flawline._manuscripts.rules.numbers import DIGITS, Number, numbers_in, value_of
 from flawline._manuscripts.rules.tables import Table, latex_tables, markdown_tables, printed_tables
-from flawline.papers.latex._macros import Definition, Macros, read_definition
+from flawline.papers.latex._macros import Definition, Macro, Macros, read_definition
 from flawline.papers.latex.outline import CODE, DISPLAYS, Outline, Span
 
 _CODE_ENVIRONMENTS = CODE | {"Sinput", "Soutput", "Code", "CodeInput", "CodeOutput", "filecontents"}
@@ -28,6 +28,7 @@ _MATH = re.compile(
     r"\$\$.{1,4000}?\$\$|\$(?:(?!\n\n)[^$\\]|\\.){1,2000}\$|\\\[.{1,4000}?\\\]|\\\(.{1,2000}?\\\)|(?P<escaped>\\.)",
     re.DOTALL,
 )
+_OPERATOR = re.compile(r"\\DeclareMathOperator\*?\{\\([A-Za-z]+)\}\{((?:[^{}]|\{[^{}]*\})*)\}")
 _COMMAND = re.compile(r"\\([A-Za-z@]+)")
 _NUMERIC_BODY = re.compile(rf"\s*(?:\\num\{{)?\$?(-?)({DIGITS})\$?\}}?\s*(?:\\xspace\s*)?")
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\n|\\(?:sub)*section\b|\\(?:begin|end)\{(?:table|figure|abstract)\*?\}")
@@ -51,6 +52,8 @@ class Layout:
         macros = Macros()
         for _, definition in self._definitions:
             macros.define(definition.name, definition.macro)
+        for name, body in _OPERATOR.findall(self.text):
+            macros.define(name, Macro(f"\\operatorname{{{body}}}"))
         return macros
 
     @cached_property

@@ -23,14 +23,6 @@ _KNITR_CHUNK = re.compile(r"^<<\s*([\w.-]+)", re.MULTILINE)
 _EXTERNAL = re.compile(r"\\external(?:cite)?document\s*(?:\[([^\]]*)\])?")
 _OF_PACKAGES = frozenset({"LastPage", "lastpage", "TotPages", "firstpage", "FirstPage", "LastBibItem", "*"})
 _COMMAND = re.compile(r"\\([A-Za-z@]+)")
-_NUMBERED = r"(Table|Fig(?:ure|\.))[ \n~]+(\d{1,3})(?![\w-]|\.\d)"
-_CAPTIONED = re.compile(
-    rf"(?:^[\s*_:#>]{{0,6}}|!\[\**){_NUMBERED}(?:[*_]*\s*[:.|—–]|[*_]+ | (?-i:[A-Z])|$)", re.I | re.M
-)
-_ELSEWHERE_AFTER = re.compile(r"[^.]{0,12}?\b(?:of|in|from)\s+(?:[A-Z\[@(\\]|the (?i:supp|online|appendix)|their)")
-_ELSEWHERE_BEFORE = re.compile(
-    r"(?:\d{4}[a-z]?[)\]]?,?|\[\d+,|their|his|her|Supplementary|Data|Appendix)\s+(?:see )?\Z"
-)
 _CROSS_REFERENCE = re.compile(
     r"(?<![\w.])@((?:fig|tbl|eq|sec|lst|thm)[:-][\w-]*\w)|\[(\^[^\]\s]+)\](?!:)|\]\(#([^)\s]+)\)"
 )
@@ -43,11 +35,9 @@ def dangling_references(layout: Layout) -> Iterator[Remark]:
     if kind == "pdf":
         for match in _UNRESOLVED.finditer(layout.text):
             yield layout.remark("dangling_reference", Span(*match.span()), "LaTeX found nothing for this reference.")
-    if is_whole and kind != "pdf":
+    elif is_whole:
         yield from _labels(layout) if kind == "latex" else _anchors(layout)
         yield from _citations(layout)
-    if is_whole and kind != "latex":
-        yield from _numbered(layout)
 
 
 def _labels(layout: Layout) -> Iterator[Remark]:
@@ -105,21 +95,6 @@ def _anchors(layout: Layout) -> Iterator[Remark]:
         name = match[1] or match[2] or match[3]
         if known.isdisjoint({_letters(name), _letters(re.sub(r"-\d+$", "", name) if match[3] else name)}):
             yield layout.remark("dangling_reference", Span(*match.span()), f"Nothing is named {name!r}.")
-
-
-def _numbered(layout: Layout) -> Iterator[Remark]:
-    """A table or figure that is cited by a number beyond the last caption's, and not from another work."""
-    text, last = layout.text if layout.manuscript.kind == "pdf" else layout.written, dict[str, int]()
-    for kind, number in _CAPTIONED.findall(text):
-        last[kind[0].upper()] = max(last.get(kind[0].upper(), 0), int(number))
-    for match in re.finditer(rf"\b{_NUMBERED}", text):
-        highest = last.get(match[1][0])
-        is_foreign = _ELSEWHERE_AFTER.match(text, match.end()) or _ELSEWHERE_BEFORE.search(
-            text, max(match.start() - 30, 0), match.start()
-        )
-        if highest and int(match[2]) > highest and not is_foreign:
-            reason = f"There is no {match[1]} {match[2]}: the last is number {highest}."
-            yield layout.remark("dangling_reference", Span(*match.span()), reason)
 
 
 def _letters(name: str) -> str:
