@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from flawline._manuscripts.manuscript import Manuscript
 from flawline.papers.latex.outline import Span
@@ -47,17 +48,20 @@ class Findings:
     """The models' remarks that were dropped, since their quotations are not in the manuscript."""
     gaps: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def remarks(self) -> list[Remark]:
         """In the order of the text."""
         return sorted(merged([*self.by_rules, *self.by_models]), key=lambda remark: remark.span)
 
 
 def merged(remarks: Iterable[Remark]) -> list[Remark]:
-    """Remarks on one passage become the first of them, with the models of all, and any reason that is another."""
+    """Remarks on one passage become the first of them, with the models of all, and any reason that is another.
+
+    A rule's remark joins none, so give those first.
+    """
     groups: list[list[Remark]] = []
     for remark in remarks:
-        group = next((group for group in groups if _is_same_passage(group[0], remark)), None)
+        group = None if remark.rule else next((each for each in groups if _is_same_passage(each[0], remark)), None)
         if group is None:
             groups.append([remark])
         else:
@@ -66,8 +70,6 @@ def merged(remarks: Iterable[Remark]) -> list[Remark]:
 
 
 def _is_same_passage(first: Remark, second: Remark) -> bool:
-    if first.rule and second.rule:
-        return (first.span, first.reason) == (second.span, second.reason)
     shared = min(first.span.end, second.span.end) - max(first.span.start, second.span.start)
     return shared >= _SHARED_SHARE * min(span.end - span.start for span in (first.span, second.span))
 

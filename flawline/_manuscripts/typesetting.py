@@ -25,13 +25,15 @@ _SIGNS = {
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _CODE = re.compile(r"\\begin\{\w*(?:erbatim|listing|minted)")
 _MOST_LEVELS, _MOST_CHARS = 4, 50_000
+_MOST_GROWTH, _ROOM_FOR_AN_ABSTRACT = 10, 2000
 
 
 def typeset(text: str, macros: Macros) -> Markup:
     if len(text) > _MOST_CHARS or _CODE.search(text):
         return Markup("<span class=typed>{}</span>").format(text)
+    most_chars = _MOST_GROWTH * len(text) + _ROOM_FOR_AN_ABSTRACT
     for _ in range(_MOST_LEVELS):
-        text = _STYLED.sub(r"\1", _expanded(text, macros))
+        text = _STYLED.sub(r"\1", _expanded(text, macros, most_chars))
     # Each formula is drawn by itself, so that every numbered one would be the first.
     text = _NUMBERED_DISPLAY.sub(r"\1*}", _CITED.sub(r"[\1]", _LAYOUT.sub("", text))).replace("``", "“")
     pieces = _DRAWN.split(str(with_mathematics(text)))
@@ -39,13 +41,13 @@ def typeset(text: str, macros: Macros) -> Markup:
     return Markup("".join(pieces))
 
 
-def _expanded(text: str, macros: Macros) -> str:
+def _expanded(text: str, macros: Macros, most_chars: int) -> str:
     """By one level of the manuscript's own macros."""
     expanded, position = "", 0
     for command in _COMMAND.finditer(text):
         macro = macros.known.get(command[1])
         use = macro.expand(text, command.end()) if macro and command.start() >= position else None
-        if use and len(expanded) < _MOST_CHARS:
+        if use and len(expanded) + len(text) - position < most_chars:
             expanded += text[position : command.start()]
             expanded += f" {use[0]}" if expanded[-1:].isalpha() else use[0]  # Or it would run into a command's name.
             position = use[1]

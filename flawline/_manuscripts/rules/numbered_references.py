@@ -7,7 +7,7 @@ from flawline._manuscripts.remarks import Remark
 from flawline._manuscripts.rules.layout import Layout
 from flawline.papers.latex.outline import Span
 
-_CITED = re.compile(r"\b(Table|Fig(?:ure|\.)|Section)[ \n~]+(\d{1,3})(\.\d+)?(?![\d-])")
+_CITED = re.compile(r"\b(Table|Fig(?:ure|\.)|Section)(?:[ ~]+|\n)(\d{1,3})(\.\d+)?(?![\d-])")
 _CAPTIONED = re.compile(
     r"(?:^[\s*_:#>]{0,6}|!\[\**)(Table|Fig(?:ure|\.)) +(\d{1,3})(?:[*_]*\s*[:.|—–](?!\d)|[*_]+ | (?-i:[A-Z])|$)",
     re.IGNORECASE | re.MULTILINE,

@@ -16,7 +16,7 @@ _CITATION = re.compile(
     r"\s*(?:\[[^\]]*\]\s*){0,2}\{([^{}]+)\}"
 )
 # Packages and classes have many commands that set a label, so whatever is given as an argument may be one.
-_ARGUMENT = re.compile(r"[{\[]\s*([^{}\[\]]{1,200}?)\s*(?=[}\]])|\blabel\s*=\s*([^\s,{}\]]+)")
+_ARGUMENT = re.compile(r"[{\[]\s*([^{}\[\]]{1,200}?)\s*(?=[}\]])|\blabel\s*=\s*[\"']?([^\s,{}\])\"']+)")
 _LABEL = re.compile(r"\\label\s*(?:\[[^\]]*\])?\{([^{}]+)\}")
 _NO_LABEL = re.compile(r"\\(?:(?:sub)*section|begin|end|emph|text[a-z]*|math[a-z]*)\*?\{[^{}]*\}")
 _KNITR_CHUNK = re.compile(r"^<<\s*([\w.-]+)", re.MULTILINE)

@@ -13,7 +13,8 @@ from flawline._manuscripts.rules.numbers import Number
 from flawline.papers.latex.outline import Span
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^\W\d_]+|\d+(?:\.\d+)?|%")
-_LENGTH = re.compile(r"\\\w*(?:width|height|skip|sep)|pt|em|ex")
+# What follows a length on the page, or a part of a version or a date.
+_NO_QUANTITY = re.compile(r"[\d.]+|\\\w*(?:width|height|skip|sep)|pt|em|ex")
 _NO_UNIT = frozenset({"and", "or", "to", "the", "in", "for", "of", "is", "at", "with", "on", "a", "by", "as", "from"})
 _SUMMARY = re.compile("front matter|abstract|summary|introduction|conclu", re.IGNORECASE)
 _NUMBERED = frozenset({"table", "figure", "fig", "section", "equation", "eq", "theorem", "lemma", "step", "page"})
@@ -39,7 +40,11 @@ def restated_numbers(layout: Layout) -> Iterator[Remark]:
     by_unit = defaultdict(list)
     for number in layout.prose_numbers:
         statement = _statement_of(layout, number)
-        if statement.after and not _LENGTH.fullmatch(statement.after[0]) and _NUMBERED.isdisjoint(statement.before[:1]):
+        if (
+            statement.after
+            and not _NO_QUANTITY.fullmatch(statement.after[0])
+            and _NUMBERED.isdisjoint(statement.before[:1])
+        ):
             by_unit[statement.after[0]].append(statement)
     for statements in by_unit.values():
         for first, second in itertools.combinations(statements[:_MOST_ALIKE], 2):

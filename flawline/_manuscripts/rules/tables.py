@@ -17,7 +17,7 @@ _STRUCTURE = re.compile(r"\\(?:begin|end|tabularnewline|startdata)\b|\\.|[{}&]",
 _ROW_ENDS = ("\\\\", "\\tabularnewline", "\\startdata")
 _MULTICOLUMN = re.compile(r"\\multicolumn\s*\{(\d{1,2})\}")
 _LABEL = re.compile(r"\\label\s*\{([^{}]+)\}|\{#(tbl[:-][\w:-]+)")
-_PIPE_TABLE = re.compile(r"^.*\|.*\n(?=.*\|)[ \t|:]*-[-|: \t]*\n(?:.*\|.*(?:\n|\Z))+", re.MULTILINE)
+_PIPE_TABLE = re.compile(r"^[^|\n]*\|.*\n(?=.*\|)[ \t|:]*-[-|: \t]*\n(?:[^|\n]*\|.*(?:\n|\Z))+", re.MULTILINE)
 _PIPE = re.compile(r"(?<!\\)\|")
 _LINE = re.compile(r"[^\n]+")
 _PRINTED_CELL = re.compile(r"(?<!\S)(?:[-−+]?\d[\d.,]*%?(?: ?± ?[\d.]+| \([\d.]+%?\))?|[-–—])(?!\S)")
