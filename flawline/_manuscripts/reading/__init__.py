@@ -17,6 +17,7 @@ from flawline.reading.text import read_bytes, read_text
 MAX_CHARS = 5_000_000
 _LATEX = (".tex", ".ltx", ".latex", ".rnw")
 _MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+_OF_WORD_PROCESSORS = (".docx", ".doc", ".odt", ".rtf", ".pages")
 _KINDS = "a .tex file, a paper's folder, a zip or tar archive of one, Markdown or a PDF"
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 
@@ -30,6 +31,8 @@ def read_manuscript(path: Path, shown: str | None = None) -> Manuscript:
         manuscript = _read_folder(path, as_written)
     elif not path.is_file():
         raise RefusedInput(f"{as_written}: this is no ordinary file. Give {_KINDS}.")
+    elif path.suffix.lower() in _OF_WORD_PROCESSORS:
+        raise RefusedInput(f"{as_written}: a word processor's file cannot be checked. Save it as a PDF.")
     elif is_archive(path):
         manuscript = _read_archive(path)
     else:

@@ -9,7 +9,9 @@ from flawline.papers.latex.outline import Span
 
 _TERM = r"-?(?:\\?[A-Za-z]+|\d+(?:\.\d+)?)(?:_(?:\w|(?:\\[a-z]+)?\{[^{}]{1,20}\}))?"
 _COMPARISON = rf"(?P<left>{_TERM})\s*(?P<sign>[<>]|\\[lg]eq?(?![A-Za-z]))\s*(?P<right>{_TERM})"
-_CASES = re.compile(r"(?:\\begin\{d?cases\}|\\\{\s*\\begin\{array\}\{[^{}]*\})(.*?)\\end\{(?:d?cases|array)\}", re.S)
+_CASES = re.compile(
+    r"(?:\\begin\{d?cases\}|\\\{\s*\\begin\{array\}\{[^{}]*\})(.{0,2000}?)\\end\{(?:d?cases|array)\}", re.S
+)
 _CONDITION = re.compile(rf"(?:\A|&)[\s,]*(?:\\[a-z]+\{{\s*(?:if|for|when)\s*\}}[\s~]*)?{_COMPARISON}[\s,.;]*(?:&|\Z)")
 _ROW = re.compile(r"(.+?)(?:\\\\|\Z)", re.DOTALL)
 _TEST = re.compile(rf"\\(?:If|IF|uIf|lIf)\s*\{{\s*\${_COMPARISON}\$")

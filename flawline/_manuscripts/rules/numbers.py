@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from flawline.papers.latex.outline import Span
 
@@ -33,13 +34,17 @@ class Number:
     is_negative: bool = False
 
     def __str__(self) -> str:
+        return self._digits
+
+    @cached_property
+    def _digits(self) -> str:
         return f"{self.value:f}"
 
     @property
     def signed(self) -> Decimal:
         return -self.value if self.is_negative else self.value
 
-    @property
+    @cached_property
     def decimals(self) -> int:
         return -int(self.value.as_tuple().exponent)
 
@@ -59,7 +64,7 @@ class Number:
 
     def is_slip_of(self, other: "Number") -> bool:
         """One digit is another, or two neighbours have changed places."""
-        own, theirs = str(self), str(other)
+        own, theirs = self._digits, other._digits
         if len(own) != len(theirs) or self.decimals != other.decimals:
             return False
         places = [place for place in range(len(own)) if own[place] != theirs[place]]

@@ -111,12 +111,17 @@ def _candidates(
     placed = [cell for cell in named if cell.table in cited or cell.heading.intersection(words)]
     if is_meant_as_cell:
         placed += [cell for table in sorted(cited) for cell in cells.of_table[table]]
-    slips = [cell for cell in placed if number.is_telling and number.is_slip_of(cell.number)]
+    slips = [cell for cell in placed if number.is_slip_of(cell.number)] if number.is_telling else []
     alike = [cell for cell in named if cell.table in cited and _is_alike(number, cell, words)]
 
     def unlikeness(cell: _Cell) -> tuple[bool, bool, bool, Decimal]:
         is_headed = bool(cell.heading.intersection(words))
-        return cell not in named, not is_headed, cell not in slips, abs(number.value - cell.number.value)
+        return (
+            cell not in named,
+            not is_headed,
+            not number.is_slip_of(cell.number),
+            abs(number.value - cell.number.value),
+        )
 
     return sorted([*slips, *alike], key=unlikeness)
 

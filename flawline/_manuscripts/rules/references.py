@@ -16,7 +16,8 @@ _CITATION = re.compile(
     r"\s*(?:\[[^\]]*\]\s*){0,2}\{([^{}]+)\}"
 )
 # Packages and classes have many commands that set a label, so whatever is given as an argument may be one.
-_ARGUMENT = re.compile(r"[{\[]\s*([^{}\[\]]{1,200}?)\s*(?=[}\]])|\blabel\s*=\s*[\"']?([^\s,{}\])\"']+)")
+_ARGUMENT = re.compile(r"[{\[]\s*([^{}\[\]]{1,200}?)\s*(?=[}\]])")
+_OPTION = re.compile(r"\blabel\s*=\s*[\"']?([^\s,{}\])\"']+)")
 _LABEL = re.compile(r"\\label\s*(?:\[[^\]]*\])?\{([^{}]+)\}")
 _NO_LABEL = re.compile(r"\\(?:(?:sub)*section|begin|end|emph|text[a-z]*|math[a-z]*)\*?\{[^{}]*\}")
 _KNITR_CHUNK = re.compile(r"^<<\s*([\w.-]+)", re.MULTILINE)
@@ -49,7 +50,7 @@ def _labels(layout: Layout) -> Iterator[Remark]:
     labels = {*_LABEL.findall(layout.text), *_LABEL.findall(expansions)}
     labels |= {f"fig:{chunk}" for chunk in _KNITR_CHUNK.findall(layout.text)}
     rest = blanked(rest, [span for span, expansion in uses if _REFERENCE.fullmatch(expansion.strip())])
-    arguments = {braced or keyed for braced, keyed in _ARGUMENT.findall(_LABEL.sub("", rest))}
+    arguments = {*_ARGUMENT.findall(_LABEL.sub("", rest)), *_OPTION.findall(rest)}
     has_prefixes = "\\newtcbtheorem" in layout.text
     references = [(Span(*match.span()), match) for match in _REFERENCE.finditer(layout.written)]
     references += [(span, match) for span, expansion in uses for match in _REFERENCE.finditer(expansion)]
