@@ -1,11 +1,14 @@
 """calibration: how many planted errors the same set-up finds."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import dagster as dg
 
 from assets.manuscripts.readers import setup_of
 from assets.manuscripts.stage import CheckOptionsResource, budget_of_run, hold_store, manuscript_asset, wholeness
 from assets.manuscripts.store import Remarks, Text
-from assets.tables.table_asset import Events, refusals_shown
+from assets.tables.table_asset import refusals_shown
 from flawline._manuscripts.calibration import Calibration, calibrate
 from resources.dagster_resources import LedgerResource, ModelsResource, ProjectResource, SandboxResource, caller_of
 from resources.event_loop import wait_for
@@ -20,7 +23,7 @@ def calibration(
     models: ModelsResource,
     ledger: LedgerResource,
     sandbox: SandboxResource,
-) -> Events:
+) -> Iterator[dg.MaterializeResult[Any]]:
     """Copies of the manuscript with one planted error each, checked as it was, if `calibrate` asks for any."""
     store, budget = hold_store(context, project), budget_of_run(context, project, check)
     store.forget(Calibration)

@@ -1,13 +1,15 @@
 """remarks: what the rules and the models find in a manuscript."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import dagster as dg
 
 from assets.manuscripts.readers import setup_of
 from assets.manuscripts.stage import CheckOptionsResource, budget_of_run, hold_store, manuscript_asset, wholeness
 from assets.manuscripts.store import Remarks, Text
-from assets.tables.table_asset import Events, refusals_shown
+from assets.tables.table_asset import refusals_shown
 from flawline._manuscripts.calibration import Calibration
 from flawline._manuscripts.remarks import Findings
 from flawline._manuscripts.rules import apply_rules
@@ -25,7 +27,7 @@ def remarks(
     models: ModelsResource,
     ledger: LedgerResource,
     sandbox: SandboxResource,
-) -> Events:
+) -> Iterator[dg.MaterializeResult[Any]]:
     """The rules' remarks, and those of the models that quote the manuscript and survive a challenge."""
     store, budget = hold_store(context, project), budget_of_run(context, project, check)
     with refusals_shown(), caller_of(project.open(), models, ledger, sandbox, budget) as caller:

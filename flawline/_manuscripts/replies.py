@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from flawline._storable import storable
 from flawline.papers._sound import finds_no_error
 from flawline.papers.markers import blocks
 from flawline.reading.json_blocks import final_block, without_thinking
@@ -52,5 +53,5 @@ def verdict_of(completion: Completion) -> Verdict | None:
 
 
 def _one_line(text: str) -> str:
-    line = " ".join(text.split())
+    line = " ".join(storable(text).split())
     return line if len(line) <= _MOST_REASON_CHARS else f"{line[:_MOST_REASON_CHARS]}…"

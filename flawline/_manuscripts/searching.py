@@ -56,7 +56,7 @@ async def _challenge_all(
         _challenge(manuscript, setup, remark, material, is_shared=materials.count(material) > 1)
         for remark, material in zip(remarks, materials, strict=True)
     )
-    kept, refuted, faults = [], [], Counter[str]()
+    kept, refuted, faults = list[Remark](), list[Remark](), Counter[str]()
     for remark, (verdict, fault) in zip(remarks, await asyncio.gather(*calls), strict=True):
         if verdict is None or fault:
             kept.append(replace(remark, is_unchallenged=True))

@@ -18,6 +18,7 @@ MAX_CHARS = 5_000_000
 _LATEX = (".tex", ".ltx", ".latex", ".rnw")
 _MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 _OF_WORD_PROCESSORS = (".docx", ".doc", ".odt", ".rtf", ".pages")
+_NO_PAPERS = ("readme", "license", "changelog", "contributing")
 _KINDS = "a .tex file, a paper's folder, a zip or tar archive of one, Markdown or a PDF"
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 
@@ -69,17 +70,22 @@ def _read_folder(folder: Path, shown: Path) -> Manuscript:
     if found := root_of(files, folder):
         root, others = found
         manuscript = read_latex(root, folder, shown)
+        others += _papers_among(files, _MARKDOWN)
         names = name_some(shown / other.relative_to(folder) for other in others)
         notes = [f"{manuscript.name} is checked, and not {names}"] if others else []
         return replace(manuscript, notes=[*notes, *manuscript.notes])
     for suffixes in (_MARKDOWN, (".pdf",)):
-        papers = [file for file in files if file.suffix.lower() in suffixes and file.stem.lower() != "readme"]
+        papers = _papers_among(files, suffixes)
         if len(papers) > 1:
             names = name_some(paper.relative_to(folder) for paper in papers)
             raise RefusedInput(f"{folder}: there is no LaTeX paper here, and several others: {names}. Name one.")
         if papers:
             return _read_file(papers[0], shown / papers[0].relative_to(folder))
     raise RefusedInput(f"{folder}: no .tex file here has \\documentclass, and there is no Markdown file or PDF.")
+
+
+def _papers_among(files: list[Path], suffixes: tuple[str, ...]) -> list[Path]:
+    return [file for file in files if file.suffix.lower() in suffixes and file.stem.lower() not in _NO_PAPERS]
 
 
 def _read_archive(path: Path) -> Manuscript:

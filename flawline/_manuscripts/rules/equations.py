@@ -16,7 +16,7 @@ _EASILY_LOST = {
     ("^", "\\intercal"): "a transpose",
     ("^", "-", "1"): "an inverse",
 }
-_SHIFTS = {("-", "1"): "an index less one", ("+", "1"): "an index plus one"}
+_SHIFTS: dict[tuple[str, ...], str] = {("-", "1"): "an index less one", ("+", "1"): "an index plus one"}
 _LEAST_TOKENS, _MOST_ALIKE = 12, 100
 
 

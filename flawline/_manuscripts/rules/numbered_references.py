@@ -61,7 +61,7 @@ def _last_in_latex(layout: Layout) -> dict[str, int]:
 
 def _panels(layout: Layout) -> Iterator[Remark]:
     """Only where the caption goes through its panels from a."""
-    last_panels = {}
+    last_panels: dict[str, str] = {}
     for figure in layout.outline.environments({"figure"}):
         written = figure.of(layout.written)
         letters = {letter for found in _PANEL_IN_CAPTION.findall(written) for letter in found if letter}

@@ -46,7 +46,7 @@ def _value(node: ast.AST, names: dict[str, Any]) -> Any:
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
             return _OPERATORS[type(op)](_value(left, names), _value(right, names))
         case ast.Call(func=ast.Name(id="symbols" | "Symbol"), args=[ast.Constant(value=str(listed))]):
-            assumed = {keyword.arg: ast.literal_eval(keyword.value) for keyword in node.keywords}
+            assumed = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in node.keywords}
             if re.fullmatch(r"[\w ,]+", listed) and all(name in _ASSUMPTIONS and on for name, on in assumed.items()):
                 return sympy.symbols(listed, **assumed)
         case ast.Call(func=ast.Attribute(value=owner, attr=method), args=arguments, keywords=[]) if method in _METHODS:

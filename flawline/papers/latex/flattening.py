@@ -149,9 +149,9 @@ class _Source:
         self._check_depth(place)
         is_subfile = (command["command"] or "").startswith("subfile")
         traced = paper.read(found, found.parent if is_subfile else imported_from, self.chain, self.depth + 1)
-        start, end = included_part(traced.text)
+        first, last = included_part(traced.text)
         # A file's last line ends, even if it has no line feed. It must not leave a blank line, which ends a paragraph.
-        part = traced.cut(start, end - traced.text.endswith("\n", start, end))
+        part = traced.cut(first, last - traced.text.endswith("\n", first, last))
         return joined([part, Traced("" if self.text.startswith("\n", command.end()) else "\n")])
 
     @cached_property
