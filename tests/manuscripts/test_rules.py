@@ -110,6 +110,10 @@ def test_the_form_that_stands_once_gets_the_only_remark():
     assert lines_remarked(document(right + wrong + right)) == [5]
 
 
+def test_two_faults_on_one_short_line_get_a_remark_each():
+    assert lines_remarked(document("See \\ref{a}, \\ref{b}.")) == [3, 3]
+
+
 def test_a_session_is_worked_out_and_never_run(tmp_path):
     steps = [
         ("diff(x**3 + x, x)", "3*x**2 - 1"),

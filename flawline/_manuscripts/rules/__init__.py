@@ -31,8 +31,9 @@ _RULES = (
 
 def apply_rules(manuscript: Manuscript) -> list[Remark]:
     layout = Layout(manuscript)
-    by_passage: dict[Span, Remark] = {}
+    by_fault: dict[tuple[Span, str], Remark] = {}
     for rule in _RULES:
         for remark in rule(layout):
-            by_passage.setdefault(remark.span, remark)
-    return sorted(by_passage.values(), key=lambda remark: remark.span)
+            fault = remark.reason.rsplit(" (", 1)[0]  # Without the other place, of which there may be several.
+            by_fault.setdefault((remark.span, fault), remark)
+    return sorted(by_fault.values(), key=lambda remark: remark.span)

@@ -7,9 +7,9 @@ from flawline._manuscripts.remarks import Remark
 from flawline._manuscripts.rules.layout import Layout
 from flawline.papers.latex.outline import Span
 
-_CITED = re.compile(r"\b(Table|Fig(?:ure|\.)|Section)(?:[ ~]+|\n)(\d{1,3})(\.\d+)?(?![\d-])")
+_CITED = re.compile(r"\b(Table|Fig(?:ure|\.)|Section)(?:[ ~\xa0]+|\n)(\d{1,3})(\.\d+)?(?![\d-])")
 _CAPTIONED = re.compile(
-    r"(?:^[\s*_:#>]{0,6}|!\[\**)(Table|Fig(?:ure|\.)) +(\d{1,3})(?:[*_]*\s*[:.|—–](?!\d)|[*_]+ | (?-i:[A-Z])|$)",
+    r"(?:^[\s*_:#>]{0,6}|!\[\**)(Table|Fig(?:ure|\.))[ \xa0]+(\d{1,3})(?:[*_]*\s*[:.|—–](?!\d)|[*_]+ | (?-i:[A-Z])|$)",
     re.IGNORECASE | re.MULTILINE,
 )
 # What marks it as another work's.
