@@ -13,6 +13,7 @@ from flawline.reading.json_blocks import final_block
 from flawline.reading.numbers import split_number
 from flawline.reading.units import convert
 from flawline.records import Json
+from flawline.twins._formulas.equivalence import formula_in
 from flawline.twins._release_rule import withholds_number
 from flawline.twins.problems import Problem, Quantity
 
@@ -105,15 +106,32 @@ def read_quantity(value: Any, quantity: Quantity) -> Reading:
     value = _unpacked(value)
     text = _as_text(value)
     written = text[:_MAX_SHOWN_CHARS]
+    if quantity.variables is not None and _may_be_a_formula(value) and (formula := formula_in(text, quantity.variables)):
+        return Reading(written, formula)
     if _is_declined(value, quantity.choices):
         return Reading(written, is_withheld=True)
-    if isinstance(value, list | dict):
+    if isinstance(value, list | dict) or quantity.variables is not None:
         return Reading(written)
     if quantity.choices:
-        return Reading(written, read_choice(text, quantity.choices))
+        return Reading(written, _chosen(text, quantity.choices))
     number = read_number(text, quantity.unit)
     is_bare_percentage = number is not None and not quantity.unit and re.search(r"%|per ?cent", text)
     return Reading(written, number, as_fraction=number / 100 if number and is_bare_percentage else None)
+
+
+def _may_be_a_formula(value: Any) -> bool:
+    """Even "N/A" is one, where N and A are the variables."""
+    return isinstance(value, str) or (type(value) in (int, float) and not _is_declined(value))
+
+
+def _chosen(text: str, choices: Sequence[str]) -> str | None:
+    """Among numbers, the value decides: 2.0 is the choice "2", and 1 is not "-1"."""
+    numbers = [split_number(choice) for choice in choices]
+    by_value = {number[0]: choice for number, choice in zip(numbers, choices, strict=True) if number and not number[1]}
+    if len(by_value) < len(choices):
+        return read_choice(text, choices)
+    value = read_number(text)
+    return None if value is None else by_value.get(value)
 
 
 def _read_as_released(value: Any, quantity: Quantity) -> Reading:

@@ -56,6 +56,10 @@ def render_prompt(problem: Problem, variant: Variant) -> str:
 def _form(quantity: Quantity) -> str:
     if quantity.choices:
         return "one of " + ", ".join(f'"{choice}"' for choice in quantity.choices)
+    if quantity.variables:
+        return f'a formula in {", ".join(quantity.variables)}, as a string in the style of "2*x*sqrt(y)/(3*z^2)"'
+    if quantity.variables is not None:
+        return 'an exact expression, as a string in the style of "2*sqrt(3)/pi"'
     return f"a number, in {quantity.unit}" if quantity.unit else "a number"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from flawline.records import NO_ANSWER, Grade, Json
+from flawline.twins._formulas.equivalence import are_equivalent
 from flawline.twins.answers import Reading, StatedAnswer, fold, read_answer
 from flawline.twins.problems import Answers, Key, Problem, Tolerance
 
@@ -12,8 +13,14 @@ _EDGE = 1 + 1e-9
 
 def is_within(value: object, expected: float | str, tolerance: Tolerance) -> bool:
     if isinstance(expected, str):
-        return isinstance(value, str) and fold(value) == fold(expected)
+        return isinstance(value, str) and _is_same_text(value, expected, tolerance)
     return isinstance(value, int | float) and abs(value - expected) <= tolerance.around(expected) * _EDGE
+
+
+def _is_same_text(value: str, expected: str, tolerance: Tolerance) -> bool:
+    if tolerance.variables is not None:
+        return are_equivalent(value, expected, tolerance.variables)
+    return value == expected if tolerance.is_literal else fold(value) == fold(expected)
 
 
 def matches(values: Mapping[str, object], expected: Answers, key: Key) -> bool:

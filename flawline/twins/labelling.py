@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from flawline.reading.numbers import split_number
 from flawline.records import Case, Label
+from flawline.twins._formulas.equivalence import are_equivalent
 from flawline.twins.coding import settle
 from flawline.twins.critique import label_critique
 from flawline.twins.grading import is_within, matches
@@ -57,6 +58,8 @@ def _label_wrong(case: Case) -> list[Label]:
     }
     labels += [Label("sign_flip", contrast(flipped))] if flipped else []
     labels += [Label("unit_slip", contrast(slipped))] if slipped else []
+    unread = {name: wrong[name] for name in wrong if values[name] is None and key.tolerance(name).variables is not None}
+    labels += [Label("unreadable_formula", contrast(unread))] if unread else []
     return labels or [Label("other", contrast(wrong))]
 
 
@@ -71,9 +74,7 @@ def _telling_answers(shortcut: Answers, key: Key) -> Answers:
 
 
 def _is_near(value: object, expected: float | str, tolerance: Tolerance) -> bool:
-    return is_within(
-        value, expected, Tolerance(relative=max(NEAR_MISS, tolerance.relative), absolute=tolerance.absolute)
-    )
+    return is_within(value, expected, tolerance.model_copy(update={"relative": max(NEAR_MISS, tolerance.relative)}))
 
 
 def _unit_factors(unit: str) -> tuple[float, ...]:
@@ -82,6 +83,8 @@ def _unit_factors(unit: str) -> tuple[float, ...]:
 
 
 def _is_scaled(value: object, expected: float | str, tolerance: Tolerance, factors: tuple[float, ...]) -> bool:
+    if isinstance(value, str) and tolerance.variables is not None:
+        return any(are_equivalent(value, expected, tolerance.variables, factor) for factor in factors)
     if not isinstance(value, int | float) or value == 0 or expected == 0:
         return False
     return any(is_within(value / factor, expected, tolerance) for factor in factors)

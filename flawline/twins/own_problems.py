@@ -1,158 +1,179 @@
-"""A user's own problems: `id, problem, answer`, and optionally `unit, tolerance, pair, flawed`."""
+"""A user's own problems: a table with a row for each problem, or for each of a problem's answers."""
 
-import datetime
-import math
-import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from flawline.errors import RefusedInput
+from flawline.errors import RefusedInput, name_some
 from flawline.reading._faults import Faults
-from flawline.reading._workbook import Shown
-from flawline.reading.numbers import DecimalMark, could_be_grouped, decimal_marks, split_number, with_decimal_point
-from flawline.reading.tables import Columns, Row, Table, read_table
-from flawline.reading.units import convert
-from flawline.records import Dataset
-from flawline.twins.problems import DEFAULT_TOLERANCE, Flaw, Key, Problem, Quantity, Tolerance, link_twins, make_item
+from flawline.reading.numbers import DecimalMark
+from flawline.reading.tables import Columns, Row, read_table
+from flawline.records import Dataset, Item
+from flawline.twins._own.answers import MOST_ANSWERS, Answer, is_number, read_answer, rows_of_answers
+from flawline.twins._own.cells import decimal_mark, is_flawed, optional
+from flawline.twins.problems import Flaw, Key, Problem, link_twins, make_item
 
-COLUMNS = Columns(
-    required=("id", "problem", "answer"), optional=("unit", "tolerance", "pair", "flawed", "abs_tolerance", "defect")
-)
-_NUMERIC_COLUMNS = ("answer", "tolerance", "abs_tolerance")
-_YES = ("true", "yes", "y", "t", "1", "1.0", "x", "flawed", "wahr", "vrai", "verdadero")
-_NO = ("false", "no", "n", "f", "0", "0.0", "valid", "falsch", "faux", "falso")
-_BLANKS = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none")
+_REQUIRED = ("id", "problem", "answer")
+_GUARDED = ("unit", "tolerance", "pair", "flawed", "abs_tolerance", "defect")
+_OF_THE_PROBLEM = ("problem", "pair", "defect", "topic")
 _UNDESCRIBED = "The problem's author marks it as impossible as stated, and does not say why."
+
+
+class _ProblemColumns(Columns):
+    def missing_from(self, header: Iterable[Any]) -> list[str]:
+        found = set(self.match(header))
+        if found & {"answers", "formula"}:
+            found.add("answer")
+        return [name for name in self.required if name not in found]
+
+    def refuse_lookalikes(self, header: Sequence[Any], place: str) -> None:
+        """A table may have a `subtopic`. A misspelt `choices` or `formula` shows itself by the rows that it breaks."""
+        Columns(_REQUIRED, _GUARDED).refuse_lookalikes(header, place)
+        found = [name for name in self.match(header) if name]
+        if twice := [name for name in found if found.count(name) > 1]:
+            raise RefusedInput(f"{place}: the column {twice[0]!r} appears twice.")
+
+
+COLUMNS: Columns = _ProblemColumns(
+    _REQUIRED, (*_GUARDED, "answer_name", "choices", "formula", "variables", "answers", "topic")
+)
+
+
+@dataclass
+class _Written:
+    """A problem's first row, and a row for each of its answers."""
+
+    row: Row
+    answers: list[Row] = field(default_factory=list)
+
+    @property
+    def is_flawed(self) -> bool:
+        return is_flawed(self.row)
 
 
 def read_own_problems(path: Path) -> Dataset:
     faults = Faults()
     table = read_table(path, COLUMNS, faults)
-    mark = _decimal_mark(table)
-    rows = _well_formed(table.rows, faults)
-    pairs: dict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        if pair := _optional(row, "pair"):
-            pairs[pair].append(row)
-    for pair, twins in pairs.items():
-        if sorted(map(_is_flawed, twins)) != [False, True]:
-            faults.add(
-                f"{twins[-1].place}: the pair {pair!r} needs one valid and one flawed problem, "
-                f"but has {len(twins)} in all and {sum(map(_is_flawed, twins))} flawed."
-            )
-    items = []
-    for row in rows:
-        pair = _optional(row, "pair")
-        twins = pairs.get(pair, [row])
-        # A flawed row often leaves its unit blank, and the prompt must not give it away by that.
-        unit = _optional(row, "unit") or next((_optional(twin, "unit") for twin in twins if not _is_flawed(twin)), "")
-        problem = Problem(statement=row.text("problem"), quantities=(Quantity(name="answer", unit=unit),))
+    problems = _gathered(table.rows, faults)
+    numbers = [row for problem in problems for row in problem.answers if is_number(row)]
+    mark = decimal_mark(numbers, table.separator)
+    if noted := [row.place for row in numbers if optional(row, "formula") and optional(row, "answer")]:
+        faults.notes.append(f"Where there is an answer, the formula is not read: {name_some(noted, 3)}.")
+    pairs = _pairs(problems, faults)
+    items, topics = [], dict[str, str]()
+    for problem in problems:
+        twins = pairs.get(optional(problem.row, "pair"), [problem])
+        topic = _topic(twins)
         with faults.gathering():
-            items.append(make_item(row.text("id"), problem, _key(row, twins, unit, mark), pair or None))
+            items.append(_item(problem, twins, topics.setdefault(topic.casefold(), topic), mark, faults))
     faults.refuse_any()
     return Dataset(link_twins(items), source=path.name, notes=tuple(faults.notes))
 
 
-def _well_formed(rows: list[Row], faults: Faults) -> list[Row]:
-    """The rows of which it is clear whether they are flawed."""
-    clear, seen = [], dict[str, Row]()
+def _gathered(rows: list[Row], faults: Faults) -> list[_Written]:
+    """The problems of which it is clear what they ask, and whether they are flawed."""
+    problems, by_id = list[_Written](), dict[str, _Written]()
+    above: _Written | None = None
     for row in rows:
+        earlier = by_id.get(row.text("id")) if row.text("id") else above
+        if earlier and row.text("answer_name"):
+            above = earlier
+            with faults.gathering():
+                _check_continues(earlier.row, row)
+                earlier.answers += rows_of_answers(row)
+            continue
         for column in ("id", "problem"):
             if not row.text(column):
                 faults.add(f"{row.place}: {column} is empty.")
-        earlier = seen.setdefault(row.text("id"), row)
-        if earlier is not row and row.text("id"):
-            faults.add(f"{row.place}: the id {row.text('id')!r} is already used at {earlier.place}.")
+        if earlier and row.text("id"):
+            faults.add(f"{row.place}: the id {row.text('id')!r} is already used at {earlier.row.place}.")
+        if earlier and not row.text("problem"):
+            faults.add(f"{row.place}: if this is a further answer to the problem above, give it an answer_name.")
+        above = _Written(row)
+        by_id.setdefault(row.text("id"), above)
         with faults.gathering():
-            _is_flawed(row)
-            clear.append(row)
-    return clear
+            is_flawed(row)
+            above.answers += rows_of_answers(row)
+            problems.append(above)
+    return problems
 
 
-def _key(row: Row, twins: list[Row], unit: str, mark: DecimalMark | None) -> Key:
-    valid = next((twin for twin in (row, *twins) if not _is_flawed(twin)), None)
-    if valid is None:
-        return Key(flaw=Flaw(description=row.text("defect") or _UNDESCRIBED))
-    answer = _number(valid, "answer", mark, unit)
-    if answer is None:
-        raise RefusedInput(f"{valid.place}: answer is empty, and the problem is not marked as flawed.")
-    relative = _number(valid, "tolerance", mark, "")
-    if relative is not None and not 0 <= relative < 1:
+def _check_continues(first: Row, row: Row) -> None:
+    differing = [name for name in _OF_THE_PROBLEM if optional(row, name) not in ("", optional(first, name))]
+    if optional(row, "flawed") and is_flawed(row) != is_flawed(first):
+        differing.append("flawed")
+    if differing:
         raise RefusedInput(
-            f"{valid.place}: tolerance is {valid.text('tolerance')}. "
-            "It is relative, from 0 to below 1: write 0.05 or 5%."
+            f"{row.place}: this is a further answer to {first.text('id')!r} ({first.place}), with another "
+            f"{differing[0]}. Give that on the problem's first row, or give this row an id of its own."
         )
-    absolute = _number(valid, "abs_tolerance", mark, unit) or 0.0
-    if absolute < 0:
-        raise RefusedInput(f"{valid.place}: abs_tolerance is negative.")
-    tolerances = {"answer": Tolerance(relative=DEFAULT_TOLERANCE if relative is None else relative, absolute=absolute)}
-    if row is valid:
-        return Key(answers={"answer": answer}, tolerances=tolerances)
-    flaw = Flaw(description=row.text("defect") or _UNDESCRIBED, repaired=({"answer": answer},))
-    return Key(flaw=flaw, tolerances=tolerances)
 
 
-def _optional(row: Row, column: str) -> str:
-    text = unicodedata.normalize("NFC", row.text(column))
-    is_blank = text.lower() in _BLANKS and (column, text) != ("unit", "nA")
-    return "" if is_blank else text
+def _pairs(problems: list[_Written], faults: Faults) -> dict[str, list[_Written]]:
+    pairs: dict[str, list[_Written]] = defaultdict(list)
+    for problem in problems:
+        if pair := optional(problem.row, "pair"):
+            pairs[pair].append(problem)
+    for pair, twins in pairs.items():
+        flawed = sum(twin.is_flawed for twin in twins)
+        if (len(twins), flawed) != (2, 1):
+            faults.add(
+                f"{twins[-1].row.place}: the pair {pair!r} needs one valid and one flawed problem, "
+                f"but has {len(twins)} in all and {flawed} flawed."
+            )
+    return pairs
 
 
-def _is_flawed(row: Row) -> bool:
-    cell = row.cells.get("flawed")
-    written = f"{cell:g}" if isinstance(cell, Shown) else _optional(row, "flawed").lower()
-    if written and written not in _YES + _NO:
-        raise RefusedInput(f"{row.place}: flawed is {row.text('flawed')!r}. Write true or false.")
-    return written in _YES
+def _topic(twins: list[_Written]) -> str:
+    """A pair is scored as one, and so has one topic: the valid twin's, if that has any."""
+    written = (optional(twin.row, "topic") for twin in sorted(twins, key=lambda twin: twin.is_flawed))
+    return " ".join(next(filter(None, written), "").split())
 
 
-def _decimal_mark(table: Table) -> DecimalMark | None:
-    """The one mark that the file's numbers prove to be in use, if there is one."""
-    marks = decimal_marks(row.cells.get(column) for row in table.rows for column in _NUMERIC_COLUMNS)
-    if len(marks) == 1:
-        return marks.pop()
-    # With no proof, "1.250" is read as it stands, except in the dialect of spreadsheets that write decimal commas.
-    is_doubtful = marks or table.separator == ";" or any("," in row.text("answer") for row in table.rows)
-    return None if is_doubtful else "."
+def _item(problem: _Written, twins: list[_Written], topic: str, mark: DecimalMark | None, faults: Faults) -> Item:
+    row = problem.row
+    valid = next((twin for twin in (problem, *twins) if not twin.is_flawed), None)
+    answers = _answers(valid or problem, mark, faults)
+    values = {each.quantity.name: each.value for each in answers if each.value is not None}
+    tolerances = {each.quantity.name: each.tolerance for each in answers} if valid else {}
+    if problem is valid:
+        key = Key(answers=values, tolerances=tolerances, topic=topic or None)
+    else:
+        flaw = Flaw(description=row.text("defect") or _UNDESCRIBED, repaired=(values,) if valid else ())
+        key = Key(flaw=flaw, tolerances=tolerances, topic=topic or None)
+        answers = _as_its_twin_asks(problem, answers) if valid else answers
+    asked = Problem(statement=row.text("problem"), quantities=tuple(each.quantity for each in answers))
+    return make_item(row.text("id"), asked, key, optional(row, "pair") or None)
 
 
-def _number(row: Row, column: str, mark: DecimalMark | None, unit: str) -> float | None:
-    cell, text = row.cells.get(column), _optional(row, column).removeprefix("'")
-    if not text:
-        return None
-    if isinstance(cell, Shown) and text.endswith("%") and convert(1, "%", unit) == 1:
-        return float(text.removesuffix("%"))
-    if isinstance(cell, float) and math.isfinite(cell):
-        return float(cell)
-    if hint := _ambiguity(cell, text):
-        raise RefusedInput(f"{row.place}: the {column} {text!r} could mean two things. {hint}")
-    if mark is None and could_be_grouped(text):
+def _answers(problem: _Written, mark: DecimalMark | None, faults: Faults) -> list[Answer]:
+    if len(problem.answers) > MOST_ANSWERS:
+        raise RefusedInput(f"{problem.row.place}: the problem is over the limit of {MOST_ANSWERS} answers.")
+    answers: dict[str, Answer] = {}
+    for row in problem.answers:
+        name = unicodedata.normalize("NFC", row.text("answer_name"))
+        if name in answers:
+            faults.add(f"{row.place}: the problem already has an answer named {name!r}.")
+        if not name and len(problem.answers) > 1:
+            faults.add(f"{row.place}: the problem has several answers, so this one needs an answer_name too.")
+        with faults.gathering():
+            answers[name] = read_answer(row, mark, has_value=not problem.is_flawed)
+    return list(answers.values())
+
+
+def _as_its_twin_asks(flawed: _Written, answers: list[Answer]) -> list[Answer]:
+    """What is asked must not give the flawed twin away. Only the unit of a lone number may be its own."""
+    names = {row.text("answer_name") for row in flawed.answers} - {""}
+    twins_names = [each.quantity.name for each in answers]
+    if answers and (others := sorted(names - set(twins_names))):
         raise RefusedInput(
-            f"{row.place}: the {column} {text!r} could have decimals or thousands, and the file's other numbers do "
-            "not settle it. Write it without grouping, or with a further decimal."
+            f"{flawed.row.place}: a flawed twin is asked what its valid twin is ({name_some(twins_names)}), "
+            f"and not {others[0]!r}. Leave its answers empty."
         )
-    if re.search(r"\d\s*[-−–]$", text):
-        raise RefusedInput(f"{row.place}: the {column} {text!r} ends in a dash. A minus sign goes before the number.")
-    own_mark = next(iter(decimal_marks([text])), mark or ".")
-    number = split_number(with_decimal_point(text, own_mark)) if isinstance(cell, str | int) else None
-    if number and number[1] == "%" and column == "tolerance":
-        return float(f"{number[0] / 100:.12g}")
-    value = convert(*number, unit) if number else None
-    if value is None:
-        hint = f" in {unit}" if unit else ". A unit belongs in the column named unit"
-        raise RefusedInput(f"{row.place}: the {column} {text!r} is not a number{hint}.")
-    return value
-
-
-def _ambiguity(cell: object, text: str) -> str | None:
-    """How to write a value to which a spreadsheet gives a meaning of its own."""
-    if bracketed := re.fullmatch(r"[$€£]?\s*\(\s*[$€£]?\s*([\d.,' ]+?)\s*\)\s*\S*", text):
-        return f"In accounts, brackets mean a negative number. Write -{bracketed[1]} or {bracketed[1]}."
-    if fraction := re.fullmatch(r"([-−]?)(?:(\d{1,9}) )?(\d{1,9})\s*/\s*([1-9]\d{0,8})\b[^/]*", text):
-        sign, whole, numerator, denominator = fraction.groups()
-        decimal = int(whole or 0) + int(numerator) / int(denominator)
-        return f"A spreadsheet may take a fraction for a date. Write it as a decimal: {'-' * bool(sign)}{decimal:.6g}."
-    if isinstance(cell, datetime.date | datetime.time):
-        return "The spreadsheet has made a date or a time of it. Format the cell as a number, and write a decimal."
-    return None
+    unit = optional(flawed.answers[0], "unit")
+    if unit and len(answers) == 1 and not isinstance(answers[0].value, str):
+        return [replace(answers[0], quantity=answers[0].quantity.model_copy(update={"unit": unit}))]
+    return answers

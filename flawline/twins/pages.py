@@ -21,7 +21,8 @@ def view_case(case: Case) -> ItemView:
 
         blocks.append(sketch(key.family, tuple(key.params.items())))
     statement = problem.statement + (f"\n\nWorked solution:\n{problem.solution}" if problem.solution else "")
-    return ItemView(statement, _summary(problem, key), ("Quantity", "Key", "Reply", "Grade"), rows, blocks)
+    summary = _summary(problem, key) + (f" Topic: {key.topic}." if key.topic else "")
+    return ItemView(statement, summary, ("Quantity", "Key", "Reply", "Grade"), rows, blocks)
 
 
 def _summary(problem: Problem, key: Key) -> str:

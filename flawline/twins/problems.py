@@ -22,11 +22,13 @@ Answers = dict[str, float | str]
 
 
 class Quantity(BaseModel, frozen=True):
-    """Something asked for: a number in `unit`, or one of `choices`."""
+    """Something asked for: a number in `unit`, one of `choices`, or a formula in `variables`."""
 
     name: str
     unit: str = ""
     choices: tuple[str, ...] = ()
+    variables: tuple[str, ...] | None = None
+    """None unless it is a formula. An exact constant has none."""
 
 
 class Problem(BaseModel, frozen=True):
@@ -40,6 +42,10 @@ class Problem(BaseModel, frozen=True):
 class Tolerance(BaseModel, frozen=True):
     relative: float = DEFAULT_TOLERANCE
     absolute: float = 0.0
+    variables: tuple[str, ...] | None = None
+    """Of a formula, which is right if it is equivalent."""
+    is_literal: bool = False
+    """Of a user's choices, which may differ only in a sign or in case."""
 
     def around(self, expected: float) -> float:
         return max(self.relative * abs(expected), self.absolute)
@@ -90,6 +96,7 @@ class Key(BaseModel, frozen=True):
     canary: str | None = None
     error: ImplantedError | None = None
     twin: Twin | None = None
+    topic: str | None = None
 
     def tolerance(self, name: str) -> Tolerance:
         return self.tolerances.get(name) or Tolerance()
@@ -106,7 +113,7 @@ def make_item(item_id: str, problem: Problem, key: Key, pair: str | None = None)
         kind, group, shape = "flawed_twin" if key.flaw else "valid_twin", f"pair:{pair}", "pair"
     # Defaults are left out, so that a field added later does not change the hash of a split that lacks it.
     inputs, stored_key = (part.model_dump(mode="json", exclude_defaults=True) for part in (problem, key))
-    return Item(item_id, kind, group, f"{key.family or 'own'} {shape}", inputs, stored_key)
+    return Item(item_id, kind, group, f"{key.family or key.topic or 'own'} {shape}", inputs, stored_key)
 
 
 def link_twins(items: Sequence[Item]) -> list[Item]:

@@ -11,8 +11,9 @@ from flawline.checks import Finding, KeyCheck, Rule
 from flawline.records import Case, Item
 from flawline.stats import cohen_kappa
 from flawline.twins._census import may_be_misread
+from flawline.twins._formulas.equivalence import formula_in
 from flawline.twins.coding import confusion_matrix, settle
-from flawline.twins.problems import CRITIQUE_KINDS, key_of, problem_of
+from flawline.twins.problems import CRITIQUE_KINDS, Quantity, key_of, problem_of
 
 LEAST_KAPPA = 0.6
 _STEP_LABEL = re.compile(r"^S\d+\.", re.MULTILINE)
@@ -47,13 +48,15 @@ def _has_usable_key(items: Sequence[Item]) -> dict[str, float]:
     usable: dict[str, float] = {}
     for item in items:
         key, quantities = key_of(item), {quantity.name: quantity for quantity in problem_of(item).quantities}
-        fits = all(
-            name in quantities
-            and (value in quantities[name].choices if isinstance(value, str) else math.isfinite(value))
-            for name, value in key.answers.items()
-        )
+        fits = all(name in quantities and _fits(value, quantities[name]) for name, value in key.answers.items())
         usable[item.id] = fits and bool(key.answers) != bool(key.flaw)
     return usable
+
+
+def _fits(value: float | str, quantity: Quantity) -> bool:
+    if quantity.variables is not None:
+        return formula_in(str(value), quantity.variables) is not None
+    return value in quantity.choices if isinstance(value, str) else math.isfinite(value)
 
 
 def _changed_lines(items: Sequence[Item]) -> dict[str, float]:

@@ -13,6 +13,7 @@ def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
     models = [each for each in evaluations if not each.is_baseline]
     blocks = {
         "Accuracy by tier and family": accuracy.by_tier(evaluations) + accuracy.by_family(models),
+        "Accuracy by topic": accuracy.by_topic(models),
         "Checking worked solutions": accuracy.critiques(evaluations),
         "Outcome classes": classes.outcome_classes(models),
         "Prompt conditions": conditions.against_each_other(models) + accuracy.defects(evaluations),

@@ -1,10 +1,12 @@
 """Rates by tier, by family, on worked solutions, and on the type and name of a defect."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from flawline.benchmark import Metric
 from flawline.records import Case
 from flawline.report.content import Block, Evaluation, Linked, Table
+from flawline.stats import Trials
 from flawline.twins.analyses.cells import count_of, labelled, rate_of
 from flawline.twins.metrics import BY_TIER, CRITIQUE, DEFECTS, tier_metric
 from flawline.twins.problems import TIERS, tier_of
@@ -28,6 +30,31 @@ def by_tier(evaluations: Sequence[Evaluation]) -> list[Block]:
         3: "Tier 3: test reports on structures whose regimes interact",
     }
     return [block for tier in TIERS for block in _rates(captions[tier], evaluations, BY_TIER, tier)]
+
+
+def by_topic(models: Sequence[Evaluation]) -> list[Block]:
+    """Of a user's own problems. A topic's models stand together."""
+    rates: dict[str, list[tuple[str, Evaluation, dict[str, Trials]]]] = defaultdict(list)
+    for label, each in labelled(models):
+        cases = defaultdict(list)
+        for case in each.cases:
+            cases[case.item.key.get("topic", "")].append(case)
+        for topic, own in cases.items():
+            rates[topic].append((label, each, problem_trials(own)))
+    if not any(rates):
+        return []
+    measured = {name for found in rates.values() for *_, trials in found for name in trials if trials[name]}
+    metrics = [metric for metric in BY_TIER if metric.name in measured]
+    rows = [
+        (topic or "(no topic)", label, *(_rate_cell(each, trials[metric.name]) for metric in metrics))
+        for topic in sorted(rates, key=lambda topic: (not topic, topic.casefold()))
+        for label, each, trials in rates[topic]
+    ]
+    return [Table("By topic, with 95% intervals", ("Topic", "Model", *(metric.title for metric in metrics)), rows)]
+
+
+def _rate_cell(evaluation: Evaluation, trials: Trials) -> str:
+    return Linked(rate_of(trials.values()), evaluation, trials) if trials else "–"
 
 
 def critiques(evaluations: Sequence[Evaluation]) -> list[Block]:

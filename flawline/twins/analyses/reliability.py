@@ -30,7 +30,8 @@ def is_correct_at(case: Case, factor: float, key: Key) -> bool:
     values = case.grade.detail["values"]
 
     def scaled(name: str) -> Tolerance:
-        return Tolerance(relative=factor * key.tolerance(name).relative, absolute=factor * key.tolerance(name).absolute)
+        usual = key.tolerance(name)
+        return usual.model_copy(update={"relative": factor * usual.relative, "absolute": factor * usual.absolute})
 
     return all(is_within(values[name], expected, scaled(name)) for name, expected in key.answers.items())
 

@@ -1,0 +1,1 @@
+"""What a user writes: the answers of their own problems, and families that draw problems."""
