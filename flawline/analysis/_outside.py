@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
+from flawline._agents import PROMPT
 from flawline.analysis._opening import opening_prompt
 from flawline.analysis.architectures import VARIANTS
 from flawline.analysis.attempt import Attempt, EpisodeOver, play
@@ -18,8 +19,8 @@ from flawline.prompts import load_template
 from flawline.reading._faults import Faults
 from flawline.records import Completion, Import, ImportedCollection, Json, Reply
 
-PROMPT, SUMMARY = "prompt.txt", "summary.txt"
-_VARIANT = next(variant for variant in VARIANTS if variant.name == "react")
+SUMMARY = "summary.txt"
+VARIANT = next(variant for variant in VARIANTS if variant.name == "react")
 """The nearest of our architectures to an agent with its own tools."""
 _FILES = "files"
 _LAYOUT = f"a folder for each episode, named by the item's id, with the agent's {SOLUTION} in it"
@@ -27,7 +28,7 @@ _LAYOUT = f"a folder for each episode, named by the item's id, with the agent's 
 
 def task_files(inputs: Json) -> dict[str, str]:
     brief = Brief.model_validate(inputs)
-    prompt = opening_prompt(brief, _VARIANT, load_template("flawline.analysis", "own_tools"))
+    prompt = opening_prompt(brief, VARIANT, load_template("flawline.analysis", "own_tools"))
     return {PROMPT: f"{prompt}\n", **brief.files}
 
 
@@ -47,21 +48,25 @@ def read_episodes(path: Path) -> Import:
         f"There is no {SOLUTION} in {name_some(empty)}, which counts against the agent. "
         "Remove the folder of a task that it was never given."
     )
-    collection = ImportedCollection(path.resolve().name, _VARIANT.name, "1", episodes, asked=frozenset(episodes))
+    collection = ImportedCollection(path.resolve().name, VARIANT.name, "1", episodes, asked=frozenset(episodes))
     return Import([collection], notes=(note,) if empty else ())
 
 
 async def run_episode(inputs: Json, episode: Completion, session: Session) -> Reply:
     strategy = partial(_hand_in, episode.message_fields[_FILES], episode.text)
-    return await play(strategy, inputs, _VARIANT, session)
+    return await play(strategy, inputs, VARIANT, session)
 
 
 async def _hand_in(files: Mapping[str, str], summary: str, attempt: Attempt) -> None:
+    await hand_in_files(files, summary, attempt)
+    if not files:
+        raise EpisodeOver("no_script")
+
+
+async def hand_in_files(files: Mapping[str, str], summary: str, attempt: Attempt) -> None:
     """Results that were handed in are held against the clean rerun. If there are none, the script makes them here."""
     attempt.episode.turns.append(Turn(stage=IMPORTED, text=summary))
     attempt.episode.summary = summary
-    if not files:
-        raise EpisodeOver("no_script")
     for name in (SOLUTION, *attempt.brief.outputs):
         if name in files:
             attempt.workspace.write(name, files[name].encode())

@@ -184,4 +184,6 @@ async def play(
         over = EpisodeOver("sandbox_fault", "error", str(fault))
     episode.ending = over.ending
     text = episode.summary or (episode.turns[-1].text if episode.turns else "")
-    return Reply(over.status, text, over.error, episode.model_dump(mode="json"))
+    # Other episodes are stored as they always were, so that a replayed one is the same.
+    detail = episode.model_dump(mode="json", exclude=None if episode.agent else {"agent"})
+    return Reply(over.status, text, over.error, detail)

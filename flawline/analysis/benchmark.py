@@ -24,6 +24,7 @@ class Analysis(Benchmark):
     builtin_splits = (*BUILTIN_SPLITS, HARD_SPLIT)
     needs_sandbox = True
     variants = VARIANTS
+    agent_variant = "react"
     baselines = BASELINES
     outcomes = (
         Outcome(SUCCESS, "Every check passed", is_correct=True),
@@ -76,6 +77,11 @@ class Analysis(Benchmark):
 
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         return await play(STRATEGIES[variant.base], inputs, variant, session)
+
+    async def ask_agent(self, inputs: Json, variant: Variant, session: Session) -> Reply:
+        from flawline.analysis._own_agent import ask_agent
+
+        return await ask_agent(inputs, session)
 
     def grade(self, item: Item, reply: Reply) -> Grade:
         return grade_episode(item, reply)

@@ -12,7 +12,9 @@ from flawline.sandbox import Limit
 FORMAT = 1
 IMPORTED = "imported"
 """The stage of the one turn of an episode that took place outside Flawline."""
-Ending = Literal["submitted", "no_script", "stalled", "out_of_steps", "out_of_time", "interrupted", "sandbox_fault"]
+Ending = Literal[
+    "submitted", "no_script", "stalled", "out_of_steps", "out_of_time", "interrupted", "sandbox_fault", "crashed"
+]
 
 
 class Drawing(BaseModel, frozen=True):
@@ -80,6 +82,13 @@ class Rerun(BaseModel, frozen=True):
     result_when_thinned: str | None = None
 
 
+class OwnAgent(BaseModel, frozen=True):
+    """How the run of a user's own agent ended, and why any of its deliverables was not read."""
+
+    ending: str
+    unread: dict[str, str] = {}
+
+
 class Episode(BaseModel):
     format: int = FORMAT
     protocol: Literal["native", "text", "none"] = "none"
@@ -93,6 +102,7 @@ class Episode(BaseModel):
     typed_in: list[str] = []
     """Outputs whose content came from `write_file`."""
     rerun: Rerun | None = None
+    agent: OwnAgent | None = None
 
     @property
     def is_imported(self) -> bool:

@@ -65,6 +65,7 @@ def grade_episode(item: Item, reply: Reply) -> Grade:
         declared_labels=tuple(sorted(declared | ({"spec_not_followed"} & {label.label for label in causes}))),
     )
     is_unanswered = episode.ending in ("no_script", "stalled") and not any(turn.actions for turn in episode.turns)
+    is_unanswered |= episode.agent is not None and not episode.delivered
     return Grade(NO_ANSWER if is_unanswered else FAILURE, assessment.model_dump(mode="json"))
 
 
@@ -72,9 +73,11 @@ def assessment_of(case: Case) -> Assessment:
     """An episode that was cut off is not graded, and so has its incidents alone."""
     if case.reply.status not in ("truncated", "timed_out"):
         return Assessment.model_validate(case.grade.detail)
-    labels = _once_each(incidents(episode_of(case.reply), brief_of(case.item)))
+    episode = episode_of(case.reply)
+    labels = _once_each(incidents(episode, brief_of(case.item)))
     if case.reply.status == "timed_out":
-        labels += (Label("step_budget_exhausted", "A call passed the model's time limit before submit."),)
+        evidence = episode.agent.ending if episode.agent else "A call passed the model's time limit before submit."
+        labels += (Label("step_budget_exhausted", evidence),)
     return Assessment(labels=labels, declared_labels=tuple(label.label for label in labels))
 
 

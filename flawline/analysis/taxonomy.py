@@ -48,6 +48,7 @@ _OPERATIONAL = {
     "output_truncated": ("Output truncated", "A reply reached the model's output cap."),
     "execution_timeout": ("Execution timeout", "A run was stopped for elapsed or processor time."),
     "step_budget_exhausted": ("Step budget exhausted", "The steps or the time ran out before the work was submitted."),
+    "agent_crashed": ("Agent crashed", "The user's own agent ended with a status other than 0."),
     "provider_error": ("Provider error", "Calls to the model kept failing. The episode is not scored."),
 }
 _TRAPS = {

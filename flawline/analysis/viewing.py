@@ -19,6 +19,7 @@ _ENDINGS = {
     "out_of_steps": "The steps ran out.",
     "out_of_time": "The episode's time ran out.",
     "interrupted": "The episode was cut short.",
+    "crashed": "The agent crashed.",
     "sandbox_fault": "The sandbox failed, so the episode is not scored.",
 }
 
@@ -50,8 +51,11 @@ def _expected(check: Check, value: object) -> str:
 def _trajectory(episode: Episode) -> Iterator[Block]:
     for step, turn in enumerate(episode.turns, start=1):
         title = f"Step {step} · {turn.stage}"
+        if episode.agent:
+            title = "What the agent left"
         if turn.text.strip():
-            yield _verbatim(f"{title} · reply{', cut off' * turn.is_truncated}", turn.text)
+            kind = "summary" if episode.agent else f"reply{', cut off' * turn.is_truncated}"
+            yield _verbatim(f"{title} · {kind}", turn.text)
         for action in turn.actions:
             yield from _action(title, action, turn.text)
     if episode.is_imported:
@@ -65,7 +69,10 @@ def _trajectory(episode: Episode) -> Iterator[Block]:
 
 
 def _imported_script(episode: Episode) -> Iterator[Block]:
-    yield Paragraph("The episode took place outside Flawline, and only its files are known.")
+    if episode.agent:
+        yield Paragraph(f"{episode.agent.ending} The reply is what it printed. Its own steps are not known.")
+    else:
+        yield Paragraph("The episode took place outside Flawline, and only its files are known.")
     if isinstance(script := episode.delivered.get(SOLUTION), str) and not episode.runs:
         yield _verbatim(f"{SOLUTION}, as handed in", script)
 

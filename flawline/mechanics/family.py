@@ -93,6 +93,8 @@ class Family(ABC, Generic[Given]):
     flaw_words: tuple[str, ...]
     """Words by which a reply names the flaw."""
     agreement: float = 1e-5
+    has_shortcuts: bool = True
+    """Only a user's family may name none, and then skips that gate."""
 
     @abstractmethod
     def draw(self, random: Random) -> Given:
@@ -129,6 +131,10 @@ class Family(ABC, Generic[Given]):
     def tolerance_floors(self, given: Given) -> Mapping[str, float]:
         """Absolute tolerances for quantities that may lie near zero."""
         return {}
+
+    def measured(self, given: Given) -> Mapping[str, float]:
+        """The data to which an answer's sensitivity is found: not counts or names."""
+        return {datum: value for datum, value in given if isinstance(value, float)}
 
     def statement(self, given: Given) -> str:
         wanted = "\n".join(f"- {asked.name}: {asked.meaning}" for asked in self.asked(given))

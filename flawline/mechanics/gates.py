@@ -77,7 +77,7 @@ def screen(family: Family[Any], given: Inputs) -> Accepted:
         raise Rejected("sensitivity")
     shortcuts = family.shortcuts(given)
     errors = tuple(_distance(shortcut, answers, scales) for shortcut in shortcuts.values())
-    if not any(error > SHORTCUT_ERROR for error in errors):
+    if family.has_shortcuts and not any(error > SHORTCUT_ERROR for error in errors):
         raise Rejected("shortcut error")
     condition = _condition_numbers(family, given, answers, scales)
     if (worst := max(condition.values(), default=0)) > MAX_CONDITION_NUMBER:
@@ -140,13 +140,12 @@ def _condition_numbers(
 ) -> dict[str, float]:
     """For each answer, its largest relative change per relative change of one input."""
     condition = dict.fromkeys(scales, 0.0)
-    for datum, value in given:
-        if isinstance(value, float):
-            nudged = family.method_a(given.but(**{datum: value * (1 + _NUDGE)})).answers
-            if nudged is None:
-                raise Rejected("sensitivity")
-            for name, scale in scales.items():
-                condition[name] = max(condition[name], abs(float(nudged[name]) - float(answers[name])) / scale / _NUDGE)
+    for datum, value in family.measured(given).items():
+        nudged = family.method_a(given.but(**{datum: value * (1 + _NUDGE)})).answers
+        if nudged is None:
+            raise Rejected("sensitivity")
+        for name, scale in scales.items():
+            condition[name] = max(condition[name], abs(float(nudged[name]) - float(answers[name])) / scale / _NUDGE)
     return condition
 
 

@@ -1,6 +1,6 @@
 """Splits of Tier 3 problems. Each pair has a random stream of its own, named after its split."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from flawline.errors import RefusedInput
@@ -27,19 +27,20 @@ def builtin_hard_split() -> Dataset:
     return Dataset(hard_items("hard", _SIZE), "built in", generator_version=GENERATOR_VERSION)
 
 
-def seeded_hard_split(seed: int, size: int | None) -> Dataset:
+def seeded_hard_split(seed: int, size: int | None, families: Sequence[str] = ()) -> Dataset:
     if size is not None and not 1 <= size <= MAX_SIZE:
         raise RefusedInput(f"--size must lie between 1 and {MAX_SIZE:,}, but is {size}.")
-    return Dataset(hard_items(f"s{seed}", size or _SIZE), "generated", seed, GENERATOR_VERSION)
+    usual_size = 2 * PAIRS_PER_FAMILY * len(families or TIER_3)
+    source = f"generated, of {', '.join(families)}" if families else "generated"
+    return Dataset(hard_items(f"s{seed}", size or usual_size, families), source, seed, GENERATOR_VERSION)
 
 
-def hard_items(tag: str, size: int) -> list[Item]:
-    return link_twins(list(_items(tag, size)))
+def hard_items(tag: str, size: int, families: Sequence[str] = ()) -> list[Item]:
+    return link_twins(list(_items(tag, size, [TIER_3[name] for name in families or TIER_3])))
 
 
-def _items(tag: str, size: int) -> Iterator[Item]:
+def _items(tag: str, size: int, families: Sequence[HardFamily]) -> Iterator[Item]:
     """The families take turns, and so do their pairs that lack a datum. Where one item is left, it is not a pair."""
-    families = list(TIER_3.values())
     for index in range((size + 1) // 2):
         turn, place = divmod(index, len(families))
         family = families[place]

@@ -106,7 +106,11 @@ def read_quantity(value: Any, quantity: Quantity) -> Reading:
     value = _unpacked(value)
     text = _as_text(value)
     written = text[:_MAX_SHOWN_CHARS]
-    if quantity.variables is not None and _may_be_a_formula(value) and (formula := formula_in(text, quantity.variables)):
+    if (
+        quantity.variables is not None
+        and _may_be_a_formula(value)
+        and (formula := formula_in(text, quantity.variables))
+    ):
         return Reading(written, formula)
     if _is_declined(value, quantity.choices):
         return Reading(written, is_withheld=True)

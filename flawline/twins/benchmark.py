@@ -1,9 +1,10 @@
 """Twins, as the pipeline sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from flawline.benchmark import BUILTIN_SPLITS, HARD_SPLIT, Benchmark, ItemView, Outcome, Panel, Session, Variant
+from flawline.errors import RefusedInput
 from flawline.records import Case, Dataset, Grade, Import, Item, Json, Judgement, Label, Reply, Score, Step
 from flawline.report.content import Evaluation, Section
 from flawline.twins import asking, coding, metrics, scoring
@@ -52,10 +53,24 @@ class Twins(Benchmark):
 
         return seeded_hard_split(seed, size)
 
+    def generate_families(self, names: Sequence[str], seed: int, size: int | None, is_hard: bool) -> Dataset:
+        from flawline.twins._chosen_families import split_of_families
+
+        return split_of_families(names, seed, size, is_hard)
+
+    async def prepare_items(self, path: Path, options: Json, session_for: Callable[[Item], Session] | None) -> Dataset:
+        if not _is_a_family(path):
+            return await super().prepare_items(path, options, session_for)
+        if others := sorted(options.keys() - {"seed", "size"}):
+            raise RefusedInput(f"A family takes --seed and --size, and not --{others[0].replace('_', '-')}.")
+        return _draw_from_file(path, options.get("seed"), options.get("size"))
+
     def read_items(self, path: Path) -> Dataset:
         from flawline.twins.own_problems import read_own_problems
         from flawline.twins.release import read_release_items
 
+        if _is_a_family(path):
+            return _draw_from_file(path, None, None)
         return read_release_items(path) if path.is_dir() else read_own_problems(path)
 
     def read_replies(self, path: Path) -> Import:
@@ -104,6 +119,16 @@ class Twins(Benchmark):
         from flawline.twins.analyses import analyse
 
         return analyse(evaluations)
+
+
+def _is_a_family(path: Path) -> bool:
+    return path.suffix.lower() == ".py"
+
+
+def _draw_from_file(path: Path, seed: int | None, size: int | None) -> Dataset:
+    from flawline.twins._own.family_split import draw_from_file
+
+    return draw_from_file(path, seed, size)
 
 
 BENCHMARK = Twins()

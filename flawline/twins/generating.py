@@ -66,16 +66,19 @@ def builtin_split(split: str) -> Dataset:
     return Dataset(_generate(split, _BUILTIN[split]), "built in", generator_version=GENERATOR_VERSION)
 
 
-def seeded_split(seed: int, size: int | None) -> Dataset:
+def seeded_split(seed: int, size: int | None, families: Sequence[str] = ()) -> Dataset:
+    """With `families`, their part of the make-up of `eval`."""
     if size is not None and not 1 <= size <= MAX_SIZE:
         raise RefusedInput(f"--size must lie between 1 and {MAX_SIZE:,}, but is {size}.")
-    slots = _EVAL if size is None else list(_slots_for(size))
-    return Dataset(_generate(f"s{seed}", slots), "generated", seed, GENERATOR_VERSION)
+    make_up = [(family, shape) for family, shape in _EVAL if not families or family.name in families]
+    slots = make_up if size is None else list(_slots_for(size, make_up))
+    source = f"generated, of {', '.join(families)}" if families else "generated"
+    return Dataset(_generate(f"s{seed}", slots), source, seed, GENERATOR_VERSION)
 
 
-def _slots_for(size: int) -> Iterator[Slot]:
-    """The make-up of `eval`, over and over. Where one item is left, it is not a pair."""
-    for family, shape in cycle(_EVAL):
+def _slots_for(size: int, make_up: Sequence[Slot]) -> Iterator[Slot]:
+    """The make-up, over and over. Where one item is left, it is not a pair."""
+    for family, shape in cycle(make_up):
         if size == 0:
             return
         shape = shape if size > 1 else "solve"

@@ -14,6 +14,7 @@ from flawline.registry import benchmarks
 from flawline.report.wording import dollars
 from flawline.sandbox import NoSandbox
 from resources.event_loop import wait_for
+from resources.models.agent_backend import AgentBackend
 from resources.models.budget import output_cap
 from resources.models.catalog import Model, find_model, models_to_evaluate
 from resources.models.client import Client, open_client
@@ -65,9 +66,15 @@ def _examine_model(project: Project, name: str) -> Iterator[Diagnosis]:
     try:
         client = open_client(_impatient(find_model(project.config, name)), project, None)
         client.backend.check()
+        if isinstance(client.backend, AgentBackend):
+            client.backend.check_import()
     except RefusedInput as error:
         advice = " Set it in the environment, or in the project's .env." if "is not set" in str(error) else ""
         yield Diagnosis(name, "failed", f"{error}{advice}")
+        return
+    if client.model.kind == "agent":
+        rights = "It is your own program, and will run with your rights, outside the sandbox and any budget."
+        yield Diagnosis(name, "ok", f"The agent is there, and was not run. {rights}")
         return
     yield _call(client)
     yield _price(client)

@@ -16,9 +16,9 @@ DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _LOCAL_PARAMS: Json = {"temperature": 0, "max_tokens": 2048}
 # The default model rambles and solves nothing, so it is not given long.
 _DEFAULT_LOCAL_PARAMS: Json = {"temperature": 0, "max_tokens": 192}
-_CONCURRENCY = {"litellm": 8, "command": 4, "local": 1}
+_CONCURRENCY = {"litellm": 8, "command": 4, "agent": 2, "local": 1}
 
-Kind = Literal["litellm", "local", "command"]
+Kind = Literal["litellm", "local", "command", "agent"]
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,17 @@ class Model:
     @property
     def kind(self) -> Kind:
         if self.settings.id is None:
-            return "command"
+            return "agent" if self.settings.agent else "command"
         return "local" if self.settings.id.startswith(f"{LOCAL}/") else "litellm"
 
     @property
     def concurrency(self) -> int:
         return 1 if self.kind == "local" else self.settings.concurrency or _CONCURRENCY[self.kind]
+
+    @property
+    def call_limit_s(self) -> float | None:
+        """None for an agent, whose backend keeps the time itself, so that what the agent has left is not lost."""
+        return None if self.kind == "agent" else self.settings.timeout_s
 
     @property
     def stated_abilities(self) -> Json:
@@ -58,6 +63,9 @@ class Model:
         """With any key that a command or the path of an address holds, as the first release stored it."""
         if self.settings.command:
             return {"command": self.settings.command}
+        if agent := self.settings.agent:
+            # As a command, so that whatever shows a command, or hides its keys, does the same for an agent.
+            return {"command": [agent] if isinstance(agent, str) else agent, "agent_version": self.settings.version}
         api_base = public_url(self.settings.api_base) if self.settings.api_base else None
         return {"id": self.settings.id, "api_base": api_base, "params": self.settings.params}
 
@@ -80,6 +88,10 @@ def source_name(source: Json) -> str:
 def is_model(name: str) -> bool:
     """Baselines and imports are evaluated as models are, but call nothing."""
     return not name.startswith((BASELINE_PREFIX, IMPORT_PREFIX))
+
+
+def is_agent(config: Config, name: str) -> bool:
+    return name in config.models and config.models[name].agent is not None
 
 
 def find_model(config: Config, name: str) -> Model:

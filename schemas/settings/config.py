@@ -1,5 +1,6 @@
 """The shape of `flawline.toml`."""
 
+import datetime
 import re
 from typing import Annotated, Self
 
@@ -25,6 +26,7 @@ _SET_BY_FLAWLINE = {
     **dict.fromkeys(("num_retries", "max_retries"), "Flawline does the retrying"),
     **dict.fromkeys(("fallbacks", "mock_response"), "the replies would not be this model's"),
 }
+_NOT_FOR_AN_AGENT = ("params", "api_base", "usd_per_million_tokens")
 _SECRET_NAME = re.compile(r"api_key|secret|password|credentials|(?:session|ad|access|auth)_token$")
 
 
@@ -60,6 +62,9 @@ class Price(Section, frozen=True):
 class ModelSettings(WithParams, frozen=True):
     id: Annotated[str, Field(min_length=1)] | None = None
     command: Annotated[list[str], Field(min_length=1)] | None = None
+    agent: list[str] | str | None = None
+    """A program with its arguments, or a Python function as `module:function`."""
+    version: str | None = None
     api_base: str | None = None
     api_key_env: str | None = None
     concurrency: Annotated[int, Field(ge=1, le=500)] | None = None
@@ -72,10 +77,37 @@ class ModelSettings(WithParams, frozen=True):
     takes_pdf: bool | None = None
     takes_tools: bool | None = None
 
+    @field_validator("agent", mode="before")
+    @classmethod
+    def _is_a_program_or_function(cls, agent: object) -> object:
+        is_function = isinstance(agent, str) and re.fullmatch(r"(?:[\w.]+|.+\.py):[^\W\d]\w*", agent)
+        is_words = isinstance(agent, list) and all(isinstance(word, str) and "\0" not in word for word in agent)
+        if not (agent is None or is_function or (is_words and isinstance(agent, list) and any(agent[:1]))):
+            raise ValueError('write a program as ["my-agent", "--flag"], and a function as "my_module:run"')
+        return agent
+
+    @field_validator("version", mode="before")
+    @classmethod
+    def _is_text(cls, version: object) -> object:
+        if isinstance(version, float):
+            raise ValueError("put it in quotation marks, since 1.1 and 1.10 are one number")
+        return str(version) if isinstance(version, int | datetime.date) else version
+
+    @model_validator(mode="after")
+    def _fits_an_agent(self) -> Self:
+        if self.agent is None and self.version is not None:
+            raise ValueError("version is for an agent")
+        if self.agent is not None and not self.version:
+            raise ValueError('an agent needs a version, such as "1". Change it whenever the agent changes')
+        for name in _NOT_FOR_AN_AGENT if self.agent is not None else ():
+            if getattr(self, name):
+                raise ValueError(f"an agent takes no {name}: Flawline does not see the calls that it makes")
+        return self
+
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
-        if (self.id is None) == (self.command is None):
-            raise ValueError("a model needs either id or command")
+        if sum(source is not None for source in (self.id, self.command, self.agent)) != 1:
+            raise ValueError("a model needs either id or command, or else agent")
         if self.command and (self.params or self.api_base):
             raise ValueError("a command takes no params or api_base: give them as its arguments")
         if self.stream and (self.id or "local").partition("/")[0] == "local":
@@ -123,6 +155,13 @@ class Config(Section, frozen=True):
     contrasts: dict[str, ContrastSettings] = {}
     sandbox: SandboxSettings = SandboxSettings()
     nightly: NightlySettings | None = None
+
+    @model_validator(mode="after")
+    def _judges_are_no_agents(self) -> Self:
+        for setting, names in self.judges.items():
+            if agents := [name for name in names if name in self.models and self.models[name].agent]:
+                raise ValueError(f"judges.{setting}: {agents[0]} is an agent, and cannot judge")
+        return self
 
     @model_validator(mode="after")
     def _limits_exist(self) -> Self:
