@@ -92,8 +92,9 @@ def test_an_episode_gets_these_labels_and_no_other(labels):
 def test_all_27_labels_have_an_episode():
     planted = {mistake.label for task in TASKS.values() for mistake in task.mistakes.values()}
     of_hard_tasks = {"effect_overlooked", "wrong_uncertainty"}  # test_hard.py has their episodes.
-    assert planted | {label for labels in EPISODES for label in labels.split()} == LABELS.keys() - of_hard_tasks
-    assert len(LABELS.keys() - {"wrong_value"} - of_hard_tasks) == 27
+    elsewhere = of_hard_tasks | {"agent_crashed"}  # And test_own_agent.py has this one's.
+    assert planted | {label for labels in EPISODES for label in labels.split()} == LABELS.keys() - elsewhere
+    assert len(LABELS.keys() - {"wrong_value"} - elsewhere) == 27
 
 
 def test_checks_without_their_input_are_not_evaluated_and_only_the_second_view_blames_them():

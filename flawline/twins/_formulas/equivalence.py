@@ -11,7 +11,7 @@ from typing import NamedTuple, get_args
 
 from flawline.reading._remarks import HEDGE
 from flawline.reading._values import MAX_VALUE_CHARS
-from flawline.twins._formulas.grammar import Divisor, Function, Point, parse
+from flawline.twins._formulas.grammar import TERM_FACTOR, Divisor, Function, Point, parse
 from flawline.twins._formulas.tokens import Unreadable, is_greek, plain, tokens_of, variables_in
 
 _POINTS, _LEAST_POINTS = 120, 8
@@ -38,6 +38,7 @@ class _Reading:
 
     def at(self, point: Point) -> _Value | None:
         others = [{name: value * (1 + _NUDGE) for name, value in point.items()}]
+        others.append({**point, TERM_FACTOR: 1 + _NUDGE})
         others += [{**point, text: largest} for text, largest in self.rounded.items()]
         try:
             value = self.function(point)
@@ -87,7 +88,7 @@ def _right_side(text: str) -> str:
     is_only_a_name = approximate and "=" not in exact and re.fullmatch(r"[\w\s]*(?:\(\w+\))?\s*", exact)
     *earlier, last = (approximate[0] if is_only_a_name else exact).split("=")
     passed_over = " ".join([*earlier[1:], *approximate])
-    if HEDGE.search(" ".join([*earlier, *approximate])) or re.search(r"[,;]|\band\b", passed_over):
+    if "!=" in exact or HEDGE.search(" ".join([*earlier, *approximate])) or re.search(r"[,;]|\band\b", passed_over):
         raise Unreadable("it is more than one formula")
     return last.strip()
 

@@ -11,6 +11,8 @@ from typing import Literal
 from flawline.twins._formulas.tokens import CONSTANTS, FRACTION, FUNCTIONS, Token, Unreadable
 
 MAX_DEPTH = 30
+TERM_FACTOR = "+"
+"""Under this name a point may scale each added term, which shows how many digits a difference loses."""
 
 Point = Mapping[str, float]
 """The value of each variable. A number can be given another value under its own text."""
@@ -56,7 +58,8 @@ class _Parser:
     def sum(self) -> Function:
         total = self._product()
         while sign := self._take("+", "-"):
-            total = _joined(operator.add if sign == "+" else operator.sub, total, self._product())
+            term = _joined(operator.mul, self._product(), lambda point: point.get(TERM_FACTOR, 1.0))
+            total = _joined(operator.add if sign == "+" else operator.sub, total, term)
         return total
 
     def _product(self) -> Function:

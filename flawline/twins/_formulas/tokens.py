@@ -88,9 +88,9 @@ def variables_in(formula: str) -> list[str]:
         word = found["word"]
         if word is None or word in (*FUNCTIONS, FRACTION, "pi"):
             continue
-        if word == "e" and found["power"]:
-            if re.match(r"\s*\{?\s*\d+(?![\d.]*[A-Za-z(*/])", formula[found.end() :]):
-                raise Unreadable("e could be a variable or Euler's number. List the variables")
+        if word == "e":
+            if not found["power"] or re.match(r"\s*(?:\d|[{(]\s*\d+\s*[})])", formula[found.end() :]):
+                raise Unreadable("e could be a variable or Euler's number. List the variables, or write exp")
             continue
         if not _ONE_SYMBOL.fullmatch(word) or (word == "Delta" and re.match(r"\s+\w", formula[found.end() :])):
             raise Unreadable(f"{word!r} could be one variable or several. Write * in a product, or list the variables")
