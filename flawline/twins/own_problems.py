@@ -58,6 +58,7 @@ def read_own_problems(path: Path) -> Dataset:
     faults = Faults()
     table = read_table(path, COLUMNS, faults)
     problems = _gathered(table.rows, faults)
+    _drop_working_notes(problems)
     numbers = [row for problem in problems for row in problem.answers if is_number(row)]
     mark = decimal_mark(numbers, table.separator)
     if noted := [row.place for row in numbers if optional(row, "formula") and optional(row, "answer")]:
@@ -79,6 +80,8 @@ def _gathered(rows: list[Row], faults: Faults) -> list[_Written]:
     above: _Written | None = None
     for row in rows:
         earlier = by_id.get(row.text("id")) if row.text("id") else above
+        if above and not row.text("problem") and optional(row, "id") == optional(above.row, "id"):
+            earlier = above  # Its accents may be encoded another way.
         if earlier and row.text("answer_name"):
             above = earlier
             with faults.gathering():
@@ -90,8 +93,8 @@ def _gathered(rows: list[Row], faults: Faults) -> list[_Written]:
                 faults.add(f"{row.place}: {column} is empty.")
         if earlier and row.text("id"):
             faults.add(f"{row.place}: the id {row.text('id')!r} is already used at {earlier.row.place}.")
-        if earlier and not row.text("problem"):
-            faults.add(f"{row.place}: if this is a further answer to the problem above, give it an answer_name.")
+        if above and not row.text("problem") and (earlier or row.text("answer_name")):
+            faults.add(f"{row.place}: a further answer needs an answer_name, and its problem's id or none.")
         above = _Written(row)
         by_id.setdefault(row.text("id"), above)
         with faults.gathering():
@@ -110,6 +113,16 @@ def _check_continues(first: Row, row: Row) -> None:
             f"{row.place}: this is a further answer to {first.text('id')!r} ({first.place}), with another "
             f"{differing[0]}. Give that on the problem's first row, or give this row an id of its own."
         )
+
+
+def _drop_working_notes(problems: list[_Written]) -> None:
+    """Where every valid problem has only numbers, a flawed one's `formula` is a note too, and asks for no formula."""
+    if all(is_number(row) for problem in problems if not problem.is_flawed for row in problem.answers):
+        for problem in (problem for problem in problems if problem.is_flawed):
+            problem.answers = [
+                row if row.text("answer_name") else Row(row.place, row.cells | {"formula": None})
+                for row in problem.answers
+            ]
 
 
 def _pairs(problems: list[_Written], faults: Faults) -> dict[str, list[_Written]]:

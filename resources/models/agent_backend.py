@@ -10,7 +10,8 @@ import stat
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -86,8 +87,7 @@ class AgentBackend:
         if "collect" not in params:
             raise CallFailed("It is an agent, which works on the tasks of analysis and answers no prompt.", "stop")
         files, limit_s = files_of(messages[0]), self._settings.timeout_s
-        with tempfile.TemporaryDirectory(prefix="flawline-agent-", ignore_cleanup_errors=True) as scratch:
-            folder = Path(scratch).resolve() / "task"
+        with _scratch_folder() as folder:
             for name, text in files.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(text.encode())
@@ -123,6 +123,18 @@ class AgentBackend:
     def _scrubbed(self, text: str) -> str:
         in_command = secrets_in(self._agent) if isinstance(self._agent, list) else []
         return scrub(text, [*known_secrets(self._settings.api_key_env, None, {}), *in_command], _SHORTEST_SECRET)
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """Whatever the agent makes of it, its removal never fails, which would lose the run."""
+    from resources.sandbox.scratch import _remove
+
+    parent = Path(tempfile.mkdtemp(prefix="flawline-agent-")).resolve()
+    try:
+        yield parent / "task"
+    finally:
+        _remove(parent)
 
 
 def _environment(folder: Path) -> dict[str, str]:

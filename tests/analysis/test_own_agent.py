@@ -84,9 +84,10 @@ def test_it_gets_the_instruction_and_the_data_and_no_way_to_the_keys(workdir, mo
         (SOLVE + "mkfifo result.json", "failure", ["spec_not_followed"], "not a plain file"),
         (SOLVE + "dd if=/dev/null of=summary.txt bs=1M seek=25", "failure", ["spec_not_followed"], "limit of 24 MB"),
         ('rm -r "$PWD"', "no_answer", ["no_output"], "solution.py is absent"),
+        (SOLVE + f"mkdir -p {'d/' * 1500}", "success", [], ""),
         (SOLVE + "echo {} > result.json", "failure", ["spec_not_followed"], ""),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_however_it_ends_it_has_an_outcome_and_is_not_run_again(
     workdir, monkeypatch, script, outcome, labels, evidence

@@ -128,7 +128,7 @@ def test_a_file_of_single_numbers_has_the_hash_that_the_first_release_gave_it(tm
         ("a,?,,1\na,,y,2", "line 2: the problem has several answers, so this one needs an answer_name"),
         ("a,?,x,1\na,!,y,2", "line 3: this is a further answer to 'a'"),
         ("a,?,x,1\n,!,y,2", "line 3: this is a further answer to 'a'"),
-        ("a,?,x,1\n,,,2", "line 3: if this is a further answer to the problem above, give it an answer_name"),
+        ("a,?,x,1\n,,,2", "line 3: a further answer needs an answer_name"),
         ("a,?,x,up,left|right", "line 2: the answer 'up' is not one of its choices"),
         ("a,?,x,up,up", "line 2: choices needs 2 to 100 that differ"),
         ("a,?,x,up", "line 2: the answer 'up' is not a number. A word needs its choices"),

@@ -19,6 +19,10 @@ _NEAR_ONE, _WIDE = (0.1, 1.5), (0.02, 200.0)
 """Half of the points are from each range. A Greek letter may be an angle, and stays acute."""
 _AGREEMENT = 1e-9
 _NUDGE = 1e-12
+_SLACK = 1.5
+"""So that 0.666 still stands for 2/3."""
+_MOST_DOUBT = 0.02
+"""Relative. A point at which more is open shows nothing, and must not let any formula pass."""
 _LEAST_ROUNDED_DIGITS = 3
 _PRODUCT_NAME = re.compile(r"[A-Z]{2}")
 
@@ -42,7 +46,7 @@ class _Reading:
         others += [{**point, text: largest} for text, largest in self.rounded.items()]
         try:
             value = self.function(point)
-            doubt = 2 * sum(abs(self.function(other) - value) for other in others)
+            doubt = _SLACK * sum(abs(self.function(other) - value) for other in others)
         except (ArithmeticError, ValueError):
             return None
         return _Value(value, doubt) if math.isfinite(value + doubt) else None
@@ -63,7 +67,8 @@ def checked_key(text: str, variables: Sequence[str] | None) -> tuple[str, tuple[
     formula = _right_side(text)
     names = tuple(variables_in(formula) if variables is None else variables)
     first, *others = _readings(formula, names)
-    if sum(first.at(point) is not None for point in _points(names)) < 2 * _LEAST_POINTS:
+    values = [first.at(point) for point in _points(names)]
+    if sum(value is not None and _is_telling(value, value) for value in values) < 2 * _LEAST_POINTS:
         raise Unreadable(f"it is seldom or never real where its variables are between {_WIDE[0]} and {_WIDE[1]:g}")
     if not all(_agree(first, other, names, 1) for other in others):
         raise Unreadable("it is not clear how much is under the slash. Put brackets around the divisor or the fraction")
@@ -130,9 +135,13 @@ def _points(variables: tuple[str, ...]) -> list[Point]:
     return points
 
 
+def _is_telling(found: _Value, expected: _Value) -> bool:
+    return found.doubt + expected.doubt <= (_MOST_DOUBT * abs(expected.value) or _AGREEMENT)
+
+
 def _agree(reading: _Reading, key: _Reading, variables: tuple[str, ...], factor: float) -> bool:
     both = [(reading.at(point), key.at(point)) for point in _points(variables)]
-    pairs = [(found, expected) for found, expected in both if found and expected]
+    pairs = [(found, expected) for found, expected in both if found and expected and _is_telling(found, expected)]
     if len(pairs) < _LEAST_POINTS:
         return False
     # Where the key is zero or nearly so, only its usual size says what is near.

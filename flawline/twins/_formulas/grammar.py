@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
-from flawline.twins._formulas.tokens import CONSTANTS, FRACTION, FUNCTIONS, Token, Unreadable
+from flawline.twins._formulas.tokens import CONSTANTS, FRACTION, FUNCTIONS, LOG_TO_BASE, Token, Unreadable
 
 MAX_DEPTH = 30
 TERM_FACTOR = "+"
@@ -125,6 +125,9 @@ class _Parser:
     def _call(self, name: str) -> Function:
         if name == FRACTION:
             return _joined(operator.truediv, self._group(), self._group())
+        if name == LOG_TO_BASE:
+            base = self._signed()
+            return _joined(math.log, self._argument(name), base)
         if name == "sqrt" and self._has_degree():
             degree, radicand = self._group(), self._group()
             return lambda point: math.pow(radicand(point), 1 / degree(point))

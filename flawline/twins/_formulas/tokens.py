@@ -17,6 +17,7 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
         for prefix in ("a", "ar", "arc")
     },
     "ln": math.log,
+    "lg": math.log10,
     "abs": abs,
     "sec": lambda angle: 1 / math.cos(angle),
     "csc": lambda angle: 1 / math.sin(angle),
@@ -24,7 +25,8 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
     "coth": lambda value: 1 / math.tanh(value),
 }
 CONSTANTS = {"pi": math.pi, "e": math.e}
-FRACTION = "frac"
+FRACTION, LOG_TO_BASE = "frac", "logtobase"
+_CALLED = (*FUNCTIONS, FRACTION, LOG_TO_BASE)
 
 _SMALL_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau"
 _GREEK_NAMES = f"{_SMALL_GREEK} upsilon phi chi psi omega".split()
@@ -36,12 +38,12 @@ _SWALLOWED = {"\nu": r"\nu", "\rho": r"\rho", "\tau": r"\tau"}
 _REWRITES = (
     (re.compile(r"\b(?:math|np|numpy|sympy|sp)\."), ""),
     (re.compile(r"\\[lr]?vert"), "|"),
-    (re.compile(r"\\(?:[bB]igg?[lr]?)(?![a-z])"), ""),
+    (re.compile(r"\\(?:[bB]igg?[lr]?|(?:neg)?(?:thin|med|thick)space)(?![a-z])"), " "),
     (re.compile(r"\\ell(?![a-z])"), " l"),
     (re.compile(r"\\(?:var)?([A-Za-z]+)"), r" \1"),
     (re.compile(r"_\s*\{\s*([^{}]*?)\s*\}"), r"_\1 "),
     (re.compile(r"\s*_\s*"), "_"),
-    (re.compile(r"\blog_(10|2)"), r"log\1 "),
+    (re.compile(r"\blog_"), f"{LOG_TO_BASE} "),
     (re.compile(r"\*\*"), "^"),
     (re.compile(r"[×·]"), "*"),
     (re.compile(r"√"), " sqrt "),
@@ -76,7 +78,7 @@ def plain(text: str) -> str:
 def variable_name(written: str) -> str:
     """The name by which a prompt asks for it: `\\mu_k` is `mu_k`."""
     name = "_".join(plain(written).split())
-    if not _WORD.fullmatch(name) or name in (*FUNCTIONS, FRACTION, "pi"):
+    if not _WORD.fullmatch(name) or name in (*_CALLED, "pi"):
         raise Unreadable(f"{written!r} cannot be the name of a variable")
     return name
 
@@ -86,7 +88,7 @@ def variables_in(formula: str) -> list[str]:
     names = set()
     for found in re.finditer(rf"{_NUMBER.pattern}|(?P<word>{_WORD.pattern})(?P<power>\s*\^)?", formula):
         word = found["word"]
-        if word is None or word in (*FUNCTIONS, FRACTION, "pi"):
+        if word is None or word in (*_CALLED, "pi"):
             continue
         if word == "e":
             if not found["power"] or re.match(r"\s*(?:\d|[{(]\s*\d+\s*[})])", formula[found.end() :]):
@@ -106,7 +108,7 @@ def tokens_of(formula: str, variables: Sequence[str]) -> list[Token]:
     """Of a plain formula. The longest known name is taken at each place, so `mgh` is three variables."""
     names = [(Token("variable", name), _spellings(name)) for name in variables]
     names += [(Token("constant", name), re.compile(name)) for name in CONSTANTS]
-    names += [(Token("function", name), re.compile(name)) for name in (*FUNCTIONS, FRACTION)]
+    names += [(Token("function", name), re.compile(name)) for name in _CALLED]
     tokens, rest = [], formula
     while rest:
         token, length = _first_token(rest, names)
