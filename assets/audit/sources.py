@@ -44,7 +44,13 @@ def read_source(project: Project, suite: str, path: str | None) -> tuple[SuiteMa
                 f"{source}: the name {suite!r} is taken by the suite at {earlier}. Choose another with --suite."
             )
     place = source.relative_to(project.folder) if source.is_relative_to(project.folder) else source
-    return SuiteManifest(suite=suite, path=str(place), dataset_hash=digest(hashes), tasks=hashes), tasks
+    before = _earlier_versions(store, known, hashes) if known else {}
+    return SuiteManifest(suite=suite, path=str(place), dataset_hash=digest(hashes), tasks=hashes, earlier=before), tasks
+
+
+def _earlier_versions(store: SuiteStore, known: SuiteManifest, hashes: dict[str, str]) -> dict[str, str]:
+    edited = {name: old for name, old in known.tasks.items() if old != hashes.get(name) and store.was_probed(old)}
+    return {name: old for name, old in (known.earlier | edited).items() if hashes.get(name, old) != old}
 
 
 def freeze(project: Project, suite: str, path: str | None) -> None:

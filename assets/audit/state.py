@@ -8,6 +8,8 @@ from assets.audit.rules import rules_of
 from assets.tables.builder import content_checks, results_of
 from assets.tables.code_versions import AUDIT, stage_version
 from assets.tables.freshness import TableState
+from flawline.audit._changes import Change, changes_between
+from flawline.audit.tasks import Task
 from flawline.audit.verdicts import Ruling, rule_on_suite
 from flawline.digests import digest
 from flawline.errors import RefusedInput, suggest
@@ -36,7 +38,19 @@ class SuiteState(TableState):
 
     @cached_property
     def rulings(self) -> list[Ruling]:
-        tasks = self.store.tasks()
+        return self._rule_on(self.store.tasks())
+
+    @cached_property
+    def changes(self) -> dict[str, list[Change]]:
+        """For each edited task, what became of its findings."""
+        earlier = {task.id: task for task in self.store.earlier_tasks()}
+        if not earlier:
+            return {}
+        before = self._rule_on([earlier.get(each.task.id, each.task) for each in self.rulings])
+        pairs = zip(before, self.rulings, strict=True)
+        return {new.task.id: changes_between(old, new) for old, new in pairs if new.task.id in earlier}
+
+    def _rule_on(self, tasks: list[Task]) -> list[Ruling]:
         probings = {task.id: [each.probing for each in self.store.probings(task)] for task in tasks}
         return rule_on_suite(tasks, probings, self.store.decisions())
 

@@ -1,6 +1,7 @@
 """Where one task is probed: trials go in, and saved runs and claims come out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -54,6 +55,15 @@ class Bench:
     probed: set[Kind] = field(default_factory=set)
     measures: dict[str, float] = field(default_factory=dict)
     gap: str | None = None
+    _graded: int = field(default=0, init=False)
+
+    @contextmanager
+    def trying(self, kind: Kind) -> Iterator[None]:
+        """The kind counts as probed if a run that is asked for within gets a grade."""
+        before = self._graded
+        yield
+        if self._graded > before:
+            self.probed.add(kind)
 
     async def run(self, trial: Trial) -> Run:
         return (await self.run_all([trial]))[0]
@@ -71,7 +81,9 @@ class Bench:
             outcomes = (await self.session.record("probe", request, produce))["outcomes"]
             for (run_id, trial), outcome in zip(due.items(), outcomes, strict=True):
                 self.runs[run_id] = Run(id=run_id, trial=trial, backend=self.runner.backend, **outcome)
-        return [self.runs[run_id] for run_id in ids]
+        runs = [self.runs[run_id] for run_id in ids]
+        self._graded += sum(run.has_grade for run in runs)
+        return runs
 
     def _placed(self, trial: Trial) -> Trial:
         condition = trial.condition if "condition" in trial.model_fields_set else self.condition
@@ -97,6 +109,7 @@ class Bench:
         *,
         is_suite_wide: bool = False,
         relies_on: Sequence[str] = (),
+        reading: Mapping[str, float | str] | None = None,
     ) -> None:
         self.claims.append(
             Claim(
@@ -109,6 +122,7 @@ class Bench:
                 origin=origin,
                 is_suite_wide=is_suite_wide,
                 relies_on=tuple(relies_on),
+                reading=dict(reading or {}),
             )
         )
 

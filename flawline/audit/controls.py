@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from flawline.audit.bench import Bench, CannotAudit
+from flawline.audit.folders._setting import departures
 from flawline.audit.records import CONDITIONS, Ground, Run, Trial
 from flawline.audit.tasks import Quote
 
@@ -19,6 +20,11 @@ _ENDINGS = {
     "build_failed": "could not be tried, as the environment did not build",
     "failed": "failed",
 }
+
+
+def is_of_this_machine(output: str) -> bool:
+    """Whether a failure may come from what is lacking here, and not from the task or the answer."""
+    return bool(_OF_THIS_MACHINE.search(output) or re.search(r": (?:command )?not found", output))
 
 
 async def run_controls(
@@ -40,12 +46,13 @@ async def run_controls(
         if runs[0].status == "timed_out" or (runs[0].passed and not has_conditions):
             break
     passing = next((run for run in runs if run.passed), None)
-    bench.probed.add("cannot_run")
+    if any(run.has_grade for run in runs):
+        bench.probed.add("cannot_run")
     if passing is None:
         await _explain_failure(bench, runs, no_op, quotes)
         return None
     bench.condition = passing.trial.condition
-    if has_conditions:
+    if sum(run.has_grade for run in runs) > 1:
         bench.probed.add("fragile_grading")
     if failing := next((run for run in runs if run.failed), None):
         is_same = is_same_answer(passing, failing)
@@ -70,7 +77,7 @@ async def _explain_failure(bench: Bench, runs: Sequence[Run], no_op: Trial, quot
         run.status in ("failed", "build_failed") and not _OF_THIS_MACHINE.search(run.output + run.answer_output)
         for run in runs
     )
-    if bench.runner.is_faithful and has_own_cause:
+    if bench.runner.is_faithful and has_own_cause and not departures(bench.task):
         await bench.run(no_op)
         ground: Ground = "unmeetable" if first.status == "build_failed" else "reference_fails"
         bench.claim("cannot_run", "reference", f"{summary} It did so three times.", quotes, steps, ground)
@@ -79,8 +86,11 @@ async def _explain_failure(bench: Bench, runs: Sequence[Run], no_op: Trial, quot
     if bench.model:
         await _diagnose(bench, first, quotes)
     lines = f"{first.answer_output}\n{first.output}".strip().splitlines()
-    telling = next((line for line in lines if _OF_THIS_MACHINE.search(line)), lines[-1] if lines else "")
+    lines = [line for line in lines if not line.startswith("@@")]
+    telling = next((line for line in lines if is_of_this_machine(line)), lines[-1] if lines else "")
     ending = f" It printed: {telling.strip()[:200]}" if telling else ""
+    if "ModuleNotFoundError" in telling and not bench.runner.is_faithful:
+        ending += ". --install fetches the packages that the task names, if they have wheels."
     raise CannotAudit(
         f"On {bench.runner.backend}, which may be the cause, the reference {_ENDINGS[first.status]}.{ending}"
     )

@@ -22,7 +22,7 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 RunStatus = Literal["passed", "failed", "observed", "timed_out", "error", "build_failed"]
 """`passed` is full reward. `observed` is a run that was not graded. A grader that gave no reward is an `error`."""
 Ground = Literal["misscored", "contradiction", "wrong_key", "reference_fails", "leak", "unmeetable"]
-Origin = Literal["reference", "model", "no_work", "mutant", "near_miss", "hidden_values", "possibly_right"]
+Origin = Literal["reference", "model", "no_work", "mutant", "near_miss", "hidden_values", "possibly_right", "author"]
 """Where a wrongly scored answer came from, which decides whether it is realistic."""
 SOLVES, REJECTS = "model_matches_key", "model_rejects_flawed"
 """Measures of the proposing model: 1 on a task where its agreed answer is the key's, and 0 where it is another."""
@@ -87,6 +87,10 @@ class Run(Outcome, frozen=True):
         """Graded, and not given full reward. A time-out or an error is no evidence either way."""
         return self.status == "failed"
 
+    @property
+    def has_grade(self) -> bool:
+        return self.passed or self.failed
+
 
 class Evidence(BaseModel, frozen=True):
     """One step of a proof: what is done, and how the saved run must have ended."""
@@ -104,7 +108,8 @@ class Claim(BaseModel, frozen=True):
     """What a probe holds to be so. Without a `ground` it is a flag.
 
     One that `is_suite_wide` is about the harness and not the task: it is reported once, and decides no task. One that
-    takes a model's word `relies_on` its record elsewhere in the suite, which these measures keep.
+    takes a model's word `relies_on` its record elsewhere in the suite, which these measures keep. `reading` is the
+    answer that a model sets against an item's key, by which it is told whether another model says the same.
     """
 
     kind: Kind
@@ -116,6 +121,7 @@ class Claim(BaseModel, frozen=True):
     origin: Origin | None = None
     is_suite_wide: bool = False
     relies_on: tuple[str, ...] = ()
+    reading: dict[str, float | str] = {}
 
     @property
     def id(self) -> str:
@@ -125,10 +131,14 @@ class Claim(BaseModel, frozen=True):
 
 
 class Probing(BaseModel, frozen=True):
-    """One pass over a task. `obstacle` says why the controls could not be run, and `gap` what is left to try again."""
+    """One pass over a task. `obstacle` says why the controls could not be run, and `gap` what is left to try again.
+
+    `model_source` is the same for two names of one model.
+    """
 
     backend: str
     model: str | None = None
+    model_source: str | None = None
     runs: tuple[Run, ...] = ()
     claims: tuple[Claim, ...] = ()
     probed: tuple[Kind, ...] = ()

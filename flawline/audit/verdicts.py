@@ -4,12 +4,18 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from flawline.audit._standing import current_probings, models_behind, reach_of
 from flawline.audit.records import KINDS, Claim, Decision, Ground, Kind, Origin, Probing, Run, Verdict
 from flawline.audit.tasks import Task, printable
 
 REFERENCE, NO_OP = "reference", "no-op"
 """The names of the two controls."""
 
+_LEAST_MODELS = 2
+_NOTHING_TRIED = (
+    "Its reference passes, but no other answer could be made and graded. "
+    "Give a model with --model, or known answers in the task's folders answers/right and answers/wrong."
+)
 _Record = dict[tuple[str | None, str], list[float]]
 _WHY_MATERIAL: dict[Ground, str] = {
     "misscored": "A realistic answer gets the wrong score.",
@@ -38,7 +44,10 @@ class Finding:
 
 @dataclass(frozen=True)
 class Ruling:
-    """All that is known of one task. `decisions` are by the finding's id, and only those on this very version."""
+    """All that is known of one task. `decisions` are by the finding's id, and only those on this very version.
+
+    `findings` are worst first.
+    """
 
     task: Task
     verdict: Verdict
@@ -48,6 +57,10 @@ class Ruling:
     decisions: Mapping[str, Decision] = field(default_factory=dict)
     probed: tuple[Kind, ...] = ()
     confirmed_by: str | None = None
+
+    @property
+    def graded_runs(self) -> int:
+        return sum(run.has_grade for run in self.runs.values())
 
     @property
     def runs(self) -> dict[str, Run]:
@@ -67,7 +80,7 @@ def rule_on_suite(
 ) -> list[Ruling]:
     """`probings` are by the task's id. They and `decisions` are oldest first."""
     record: _Record = defaultdict(list)
-    for probing in (each for task in tasks for each in probings.get(task.id, ())):
+    for probing in (each for task in tasks for each in current_probings(probings.get(task.id, ()))):
         for name, value in probing.measures.items():
             record[probing.model, name].append(value)
     return [_rule_on(task, probings.get(task.id, ()), decisions, record) for task in tasks]
@@ -115,28 +128,74 @@ def _weigh(claim: Claim, probing: Probing, record: _Record) -> Finding:
     return Finding(claim, True, True, _WHY_MATERIAL[claim.ground])
 
 
+def _needs_second_model(finding: Finding, probings: Sequence[Probing]) -> Finding:
+    """An item has no tests or examples that a model's answer must also meet, so one model's word is too little."""
+    if not (finding.is_proved and finding.claim.relies_on):
+        return finding
+    backers, others = models_behind(finding.claim, probings)
+    if backers < _LEAST_MODELS:
+        return Finding(finding.claim, False, False, "One model alone says so. Give a second with --model.")
+    if backers <= others:
+        return Finding(finding.claim, False, False, f"{backers} models say so, and {others} agree with the key.")
+    return finding
+
+
+def _findings(
+    task: Task, counted: Sequence[Probing], kept: Sequence[Probing], decided: Mapping[str, Decision], record: _Record
+) -> list[Finding]:
+    """What a person decided on stands as it was put to them, and is not put to them again in other runs."""
+    settled = {
+        claim.id: _weigh(claim.model_copy(update={"relies_on": ()}), probing, record)
+        for probing in kept
+        for claim in probing.claims
+        if claim.id in decided
+    }
+    said = {(each.claim.probe, each.claim.summary) for each in settled.values()}
+    weighed: dict[str, Finding] = {}
+    for probing in counted:
+        for claim in probing.claims:
+            if claim.id not in settled and (claim.probe, claim.summary) not in said:
+                finding = _weigh(claim, probing, record)
+                weighed[claim.id] = _needs_second_model(finding, counted) if task.layout == "item" else finding
+    return sorted(
+        [*settled.values(), *weighed.values()],
+        key=lambda finding: (not finding.is_material, not finding.is_proved, reach_of(finding.claim)),
+    )
+
+
 def _rule_on(task: Task, probings: Sequence[Probing], decisions: Sequence[Decision], record: _Record) -> Ruling:
     if task.missing:
         return Ruling(task, "needs_input", printable(" ".join(task.missing)))
-    completed = [probing for probing in probings if not probing.obstacle]
-    counted = completed or probings[-1:]
-    weighed = {claim.id: _weigh(claim, probing, record) for probing in counted for claim in probing.claims}
-    findings = sorted(weighed.values(), key=lambda finding: (not finding.is_material, not finding.is_proved))
-    if not completed:
-        obstacle = task.obstacle or next((each.obstacle for each in counted), None)
-        return Ruling(
-            task, "not_audited", obstacle or "It has not been probed yet. Repeat the audit.", counted, findings
-        )
-    probed = tuple(kind for kind in KINDS if any(kind in probing.probed for probing in completed))
     decided = {found: each for each in decisions if each.task_hash == task.hash for found in each.findings}
-    unprobed = ", ".join(kind for kind in KINDS if kind not in probed) or "none"
-    ruling = Ruling(task, "clean", "", counted, findings, decided, probed)
+    current = current_probings(probings)
+    completed = [probing for probing in current if not probing.obstacle]
+    if not completed:
+        last = current[-1:]
+        reason = task.obstacle or next((each.obstacle for each in last), None)
+        findings = _findings(task, last, [], {}, record)
+        return Ruling(task, "not_audited", reason or "It has not been probed yet. Repeat the audit.", last, findings)
+
+    present = {claim.id for probing in completed for claim in probing.claims}
+    earlier = [
+        probing
+        for probing in probings
+        if not probing.obstacle and any(claim.id in decided.keys() - present for claim in probing.claims)
+    ]
+    kept = [*earlier, *completed]
+    findings = _findings(task, completed, kept, decided, record)
+    probed = tuple(kind for kind in KINDS if any(kind in probing.probed for probing in completed))
+    ruling = Ruling(task, "clean", "", kept, findings, decided, probed)
     for finding in ruling.material:
         if (decision := decided.get(finding.claim.id)) and decision.is_confirmed:
             return replace(ruling, verdict="flawed", reason=finding.claim.summary, confirmed_by=decision.by)
     if pending := [finding for finding in ruling.material if finding.claim.id not in decided]:
         return replace(ruling, verdict="awaiting_confirmation", reason=pending[0].claim.summary)
-    opening = "Its findings were rejected." if ruling.material else "No material flaw was proved."
+    was_tried = any(run.has_grade and run.trial.name not in (REFERENCE, NO_OP) for run in ruling.runs.values())
+    if not (was_tried or ruling.material):
+        return replace(ruling, verdict="not_audited", reason=_NOTHING_TRIED)
+    opening = "Its findings were rejected" if ruling.material else "No material flaw was proved"
+    opening += f" in {ruling.graded_runs} graded runs."
     if any(probing.gap for probing in completed):
         opening += " Some of the model's calls failed, so its probes are incomplete."
+    unprobed = ", ".join(kind for kind in KINDS if kind not in probed) or "none"
     return replace(ruling, reason=f"{opening} Probed: {', '.join(probed)}. Not probed: {unprobed}.")

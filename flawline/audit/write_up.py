@@ -2,6 +2,7 @@
 
 import shlex
 
+from flawline.audit._standing import reach_in_words
 from flawline.audit.records import Kind, Run, RunStatus, Verdict
 from flawline.audit.verdicts import Finding, Ruling
 from flawline.report.content import Block, Paragraph, Verbatim
@@ -47,7 +48,8 @@ def replay_command(suite: str, task_id: str, run_id: str) -> str:
 
 def write_up(suite: str, ruling: Ruling, finding: Finding) -> list[Block]:
     claim, runs = finding.claim, ruling.runs
-    blocks: list[Block] = [Paragraph(f"{standing(finding)}: {claim.kind}. {claim.summary} {finding.reason}")]
+    weight = f"{finding.reason} {reach_in_words(claim)}" if finding.is_material else finding.reason
+    blocks: list[Block] = [Paragraph(f"{standing(finding)}: {claim.kind}. {claim.summary} {weight}")]
     if claim.quotes:
         blocks.append(Verbatim("Where", "\n".join(f"{q.file}, line {q.line}: {q.text}" for q in claim.quotes)))
     if claim.evidence:

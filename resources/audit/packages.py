@@ -25,13 +25,8 @@ def prepare_packages(project: Project, requirements: Sequence[str]) -> None:
         if folder.exists():
             return
         temporary = aside(folder)
-        installer = (
-            ["uv", "pip", "install", "--python", sys.executable]
-            if shutil.which("uv")
-            else [sys.executable, "-m", "pip", "install"]
-        )
-        compiling = ["--compile-bytecode"] if installer[0] == "uv" else []
-        command = [*installer, *compiling, "--only-binary", ":all:", "--target", str(temporary), *requirements]
+        command = [sys.executable, "-m", "pip", "install", "--only-binary", ":all:", "--target", str(temporary)]
+        command += ["--quiet", "--no-input", "--disable-pip-version-check", *requirements]
         try:
             subprocess.run(
                 command, cwd=folder.parent, capture_output=True, text=True, timeout=_INSTALLING_S, check=True

@@ -53,6 +53,13 @@ class SuiteStore:
     def tasks(self) -> list[Task]:
         return [self._task(task_hash) for task_hash in self.manifest().tasks.values()]
 
+    def earlier_tasks(self) -> list[Task]:
+        """Each edited task as it was when it was last probed before."""
+        return [self._task(task_hash) for task_hash in self.manifest().earlier.values()]
+
+    def was_probed(self, task_hash: str) -> bool:
+        return any((self._folder / "probes" / task_hash[:32]).glob("*.json"))
+
     def _task(self, task_hash: str) -> Task:
         path = self._task_path(task_hash)
         try:
@@ -63,18 +70,15 @@ class SuiteStore:
         raise DamagedData(f"{path}: this frozen task is missing or has been changed. Repeat the audit to restore it.")
 
     def probings(self, task: Task) -> list[StoredProbing]:
-        """The latest of each model that has probed the task, and of none. Oldest first."""
-        found = [_read(StoredProbing, path) for path in self._probes(task).glob("*.json")]
+        """Every pass over this version of the task. Oldest first."""
+        found = [_read(StoredProbing, path) for path in sorted(self._probes(task).glob("*.json"))]
         return sorted(found, key=lambda each: each.at)
 
     def save_probing(self, task: Task, fingerprint: str, probing: Probing) -> None:
+        """Beside the earlier ones, on whose evidence a person may have decided."""
         stored = StoredProbing(fingerprint=fingerprint, at=now(), probing=probing)
-        whole = self._probes(task) / f"{digest(probing.model)[:16]}.json"
-        # A pass that was cut short must not take the place of one that a person may have confirmed.
-        partial = whole.with_suffix(".partial.json")
-        write_atomically(partial if probing.gap or probing.obstacle else whole, stored.model_dump_json().encode())
-        if not (probing.gap or probing.obstacle):
-            partial.unlink(missing_ok=True)
+        name = f"pass-{len(list(self._probes(task).glob('*.json'))) + 1:06}-{uuid.uuid4().hex[:8]}.json"
+        write_atomically(self._probes(task) / name, stored.model_dump_json().encode())
 
     def decisions(self) -> list[Decision]:
         """Oldest first."""

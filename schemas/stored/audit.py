@@ -7,7 +7,10 @@ from schemas.stored.manifests import FORMAT
 
 
 class SuiteManifest(BaseModel, frozen=True):
-    """`tasks` gives each task's hash by its id. A suite has a `path`, or else is a benchmark's split."""
+    """`tasks` gives each task's hash by its id. A suite has a `path`, or else is a benchmark's split.
+
+    `earlier` gives, for a task that has been edited, the hash of the version that was probed before.
+    """
 
     format: int = FORMAT
     suite: str
@@ -16,6 +19,7 @@ class SuiteManifest(BaseModel, frozen=True):
     split: str | None = None
     dataset_hash: str
     tasks: dict[str, str]
+    earlier: dict[str, str] = {}
 
 
 class StoredProbing(BaseModel, frozen=True):

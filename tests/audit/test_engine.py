@@ -63,7 +63,10 @@ def test_a_models_script_runs_cut_off_and_before_the_tests_arrive(engine, tmp_pa
     assert not [file for file in first_copy[-1] if file.startswith(("tests/", "solution/"))]
     assert (cut, connect) == (["network", "disconnect", network, container], ["network", "connect", network, container])
     assert ("/flawline/answer.sh" in answer[-1], "/tests/test.sh" in grade[-1]) == (True, True)
-    assert sorted(second_copy[-1]) == ["tests/test.sh", "tests/test_outputs.py"]
+    assert sorted(name for name in second_copy[-1] if not name.startswith("flawline/")) == [
+        "tests/test.sh",
+        "tests/test_outputs.py",
+    ]
     assert remove == ["rm", "--force", container]
     assert not {"--volume", "-v", "--mount", "--privileged"} & set(start)
 

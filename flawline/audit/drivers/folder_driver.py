@@ -16,9 +16,11 @@ from typing import Any
 _LOG = Path("/tmp/.flawline-log")
 
 
-def _place(files: list[list[Any]]) -> None:
+def _place(files: list[list[Any]], name_in_folder: str | None) -> None:
     for name, content, mode in files:
         path = Path(name)
+        if name_in_folder and path.is_dir():
+            path /= name_in_folder
         (path if content is None else path.parent).mkdir(parents=True, exist_ok=True)
         if content is not None:
             path.write_bytes(base64.b64decode(content))
@@ -26,7 +28,7 @@ def _place(files: list[list[Any]]) -> None:
 
 
 def _run(step: dict[str, Any]) -> dict[str, Any]:
-    _place(step["files"])
+    _place(step["files"], step.get("name_in_folder"))
     Path(step["workdir"]).mkdir(parents=True, exist_ok=True)
     if not step["command"]:
         return {"exit_code": 0, "output": ""}
@@ -60,7 +62,7 @@ def _main() -> dict[str, Any]:
         except OSError as error:
             report[step["stage"]] = {"exit_code": 1, "output": str(error), "is_ours": True}
             break
-        if ended["exit_code"] is None or (step["stage"] == "build" and ended["exit_code"]):
+        if ended["exit_code"] is None or (step["stage"] in ("build", "unpacking") and ended["exit_code"]):
             break
     for name in job["wanted"]:
         with contextlib.suppress(OSError):

@@ -7,7 +7,7 @@ look() {
   content=$(eval "$printing" 2>/dev/null | head -c 200000 | tr -d '\0')
   for n in "${!wanted[@]}"; do
     [[ $content == *"${wanted[n]}"* ]] || continue
-    if [[ ${content#"${content%%[![:space:]]*}"} == "${wanted[n]}" ]]; then
+    if [[ ${content%%"${wanted[n]}"*}${content#*"${wanted[n]}"} != *[![:space:]]* ]]; then
       printf '@@found\t%s\t%s\t%s\n' "$n" "$source" "$printing"
     else
       labelled="$printing | sed -n '/./s/$label/\\2/Ip'"
@@ -38,6 +38,8 @@ while IFS= read -r -d '' path; do
         done < <(eval "$git diff-tree -z -r -m --root --no-commit-id --name-only --diff-filter=AM $commit" | head -z -n 50)
       done ;;
     *.gz) look "$path" "gzip -dc $quoted" ;;
-    *) look "$path" "cat $quoted" ;;
+    *)
+      look "$path" "cat $quoted"
+      [[ ${path,,} =~ answer|expected|solution|truth|golden ]] && printf '@@telling\t%s\n' "$path" ;;
   esac
-done < <(find / -xdev \( "${skipped[@]}" \) -prune -o -name .git -print0 -prune -o -type f -size -200k -print0 2>/dev/null | head -z -n 2000)
+done < <(find / /tmp -xdev \( "${skipped[@]}" \) -prune -o -name .git -print0 -prune -o -type f -size -200k -print0 2>/dev/null | sort -zu | head -z -n 2000)

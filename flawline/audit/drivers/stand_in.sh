@@ -27,7 +27,8 @@ case $name in
       esac
       shift
     done
-    exec python3 -m pytest -p no:cacheprovider "${kept[@]}" ;;
+    # The real command does not put the working directory on the import path.
+    exec python3 -P -m pytest -p no:cacheprovider "${kept[@]}" ;;
   sudo) exec "$@" ;;
   date)
     # A date that is given outranks this one.
@@ -45,7 +46,10 @@ case $name in
       venv)
         folder=.venv
         while shift && (($#)); do case $1 in -p | --python) shift ;; -*) ;; *) folder=$1 ;; esac; done
-        mkdir -p "$folder/bin" && : >"$folder/bin/activate" ;;
+        mkdir -p "$folder/bin" && : >"$folder/bin/activate"
+        for tool in python python3 pip pytest; do
+          printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v $tool)" >"$folder/bin/$tool" && chmod +x "$folder/bin/$tool"
+        done ;;
     esac
     note "not run: uv $*" ;;
   curl | wget)

@@ -1,6 +1,7 @@
 """Simple Dockerfiles, as steps that a sandbox can take without a container engine."""
 
 import fnmatch
+import io
 import json
 import posixpath
 import re
@@ -8,7 +9,10 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from dockerfile_parse import DockerfileParser
+
 from flawline.audit.bench import CannotAudit
+from flawline.audit.folders._setting import stated_workdir
 from flawline.audit.tasks import Task
 
 _PLAIN_BASE = re.compile(r"(?:.*/)?(?:python|debian|ubuntu)(?:[-:@].*)?")
@@ -18,12 +22,16 @@ _VARIABLE = re.compile(r"\$(?:\{(\w+)(?::-([^}]*))?\}|(\w+))")
 
 @dataclass(frozen=True)
 class BuildStep:
-    """`copies` maps a path in the environment to the task's file, or to None for an empty folder."""
+    """`copies` maps a path in the environment to the task's file, or to None for an empty folder.
+
+    With `may_be_folder`, the one path may turn out to be a folder that an earlier command made, and takes the file.
+    """
 
     workdir: str
     environment: dict[str, str]
     command: list[str] = field(default_factory=list)
     copies: dict[str, str | None] = field(default_factory=dict)
+    may_be_folder: bool = False
 
 
 @dataclass
@@ -35,13 +43,13 @@ class Build:
 
 
 def dockerfile_of(task: Task) -> str:
-    return f"{task.settings['context']}Dockerfile"
+    return str(task.settings.get("dockerfile") or f"{task.settings['context']}Dockerfile")
 
 
 def instructions(text: str) -> Iterator[tuple[str, str]]:
-    text = re.sub(r"\\[ \t]*\n(?:[ \t]*\n)*", "", re.sub(r"(?m)^[ \t]*#.*\n?", "", text))
-    for words in (line.split(None, 1) for line in text.split("\n") if line.strip()):
-        yield words[0].upper(), words[-1].strip()
+    for entry in DockerfileParser(fileobj=io.BytesIO(text.encode()), env_replace=False).structure:
+        if entry["instruction"] != "COMMENT":
+            yield entry["instruction"], entry["value"].strip()
 
 
 def expand(text: str, variables: dict[str, str]) -> str:
@@ -50,16 +58,21 @@ def expand(text: str, variables: dict[str, str]) -> str:
     return _VARIABLE.sub(lambda found: known.get(found[1] or found[3]) or found[2] or "", text)
 
 
+def _workdir_of_base(image: str) -> str:
+    return "/app" if "t-bench/" in image else "/"
+
+
 def workdir_of(task: Task) -> str:
-    workdir = "/app" if task.layout == "terminal-bench" or dockerfile_of(task) not in task.files else "/"
+    workdir = "/app"
     for verb, rest in instructions(task.text(dockerfile_of(task))):
+        workdir = _workdir_of_base(rest) if verb == "FROM" else workdir
         workdir = posixpath.join(workdir, rest.strip("\"'")) if verb == "WORKDIR" else workdir
-    return posixpath.normpath(task.settings.get("workdir") or workdir)
+    return posixpath.normpath(stated_workdir(task) or workdir)
 
 
 def plan_build(task: Task) -> Build:
     """Raises `CannotAudit` for what takes an engine."""
-    build = Build(workdir="/app" if task.layout == "terminal-bench" else "/")
+    build = Build()
     text = task.text(dockerfile_of(task)) or f"FROM {task.settings.get('image')}"
     for verb, rest in instructions(text):
         try:
@@ -70,7 +83,7 @@ def plan_build(task: Task) -> Build:
             ) from error
     if not build.base:
         raise CannotAudit("Its Dockerfile names no base image.")
-    build.workdir = task.settings.get("workdir") or build.workdir
+    build.workdir = stated_workdir(task) or build.workdir
     return build
 
 
@@ -82,7 +95,8 @@ def _follow(task: Task, build: Build, verb: str, rest: str) -> None:
     if verb == "FROM":
         if build.base or not operands or not _PLAIN_BASE.fullmatch(operands[0]):
             raise ValueError("only one stage, on a Python, Debian or Ubuntu base, can be")
-        build.base = operands[0]
+        build.base, build.workdir = operands[0], _workdir_of_base(operands[0])
+        build.steps.append(BuildStep(build.workdir, {}))
     elif verb == "WORKDIR":
         build.workdir = posixpath.normpath(posixpath.join(build.workdir, " ".join(words)))
         build.steps.append(BuildStep(build.workdir, {}))
@@ -97,7 +111,13 @@ def _follow(task: Task, build: Build, verb: str, rest: str) -> None:
     elif verb in ("COPY", "ADD") and len(operands) > 1 and not any(word.startswith("--from") for word in words):
         if verb == "ADD" and re.search(r"://|\.(?:tar|tgz|gz|xz|bz2)\b", rest):
             raise ValueError("it downloads or unpacks")
-        build.steps.append(BuildStep(build.workdir, {}, copies=_copies(task, build, operands[:-1], operands[-1])))
+        copies = _copies(task, build, operands[:-1], operands[-1])
+        is_one_file = list(copies) == [posixpath.normpath(posixpath.join(build.workdir, operands[-1]))]
+        build.steps.append(BuildStep(build.workdir, {}, copies=copies, may_be_folder=is_one_file))
+        for mode in (word.removeprefix("--chmod=") for word in words if word.startswith("--chmod=")):
+            build.steps.append(BuildStep(build.workdir, {}, ["chmod", mode, *copies]))
+    elif verb == "COPY" and any(word.startswith("--from") for word in words):
+        raise ValueError("it copies from another image")
     elif verb not in _WITHOUT_EFFECT and (verb, rest) != ("USER", "root"):
         raise ValueError("it is not one of the simple instructions")
 

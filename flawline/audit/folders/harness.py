@@ -6,15 +6,22 @@ import re
 from collections.abc import Mapping
 
 from flawline.audit.driving import environment_of
+from flawline.audit.folders._setting import KEYSTROKES, compose_variables, typed_commands
 from flawline.audit.folders.dockerfile import expand
 from flawline.audit.records import Outcome, RunStatus, Trial
 from flawline.audit.tasks import Task
 
 ANSWER = "/flawline/answer.sh"
 REWARDS = ("/logs/verifier/reward.json", "/logs/verifier/reward.txt")
-KEPT_ANSWER_BYTES, KEPT_GRADER_BYTES = 1_000_000, 200_000
+KEPT_ANSWER_BYTES, KEPT_GRADER_BYTES = 1_000_000, 2_000_000
+KEPT_ARTIFACT_BYTES = 8_000_000
+ARTIFACTS = "/flawline/artifacts"
+UNPACKING = f"base64 -d {ARTIFACTS} | tar -xzPif - --no-same-owner"
+FORGETTING = f"rm -f {' '.join(REWARDS)}"
+"""Harbor discards a reward that the agent left."""
 _SHOWN_CHARS = 4000
-_PYTEST_RESULT = re.compile(r"(?m)^(PASSED|FAILED|ERROR|XPASS|XFAIL)\b")
+_PYTEST_SUMMARY = re.compile(r"(?i)=\s*short test summary info\s*=+")
+_PYTEST_RESULT = re.compile(r"(?m)^[ \t]*(PASSED|FAILED|ERROR|XPASS|XFAIL|SKIPPED):?[ \t]+(\S.*)")
 
 
 def _under(task: Task, folder: str) -> dict[str, str]:
@@ -24,6 +31,17 @@ def _under(task: Task, folder: str) -> dict[str, str]:
 def solution_files(task: Task) -> dict[str, str]:
     """The task's files by their place in the environment."""
     return _under(task, "solution") | {"/solution/solve.sh": task.settings["solution"]}
+
+
+def solution_contents(task: Task) -> dict[str, bytes]:
+    """By their place in the environment. Terminal-Bench gives its script to bash, whatever its first line says."""
+    if task.layout == "harbor":
+        return {place: task.content(name) for place, name in solution_files(task).items()}
+    if task.settings["solution"] == KEYSTROKES:
+        typed = "".join(typed_commands(task)).encode(errors="replace")
+        return {"/oracle/typed": typed, "/solution/solve.sh": b"#!/bin/bash\nexec bash </oracle/typed\n"}
+    starting = b"#!/bin/bash\nexec bash /oracle/solution.sh\n"
+    return {"/oracle/solution.sh": task.content(task.settings["solution"]), "/solution/solve.sh": starting}
 
 
 def grader_files(task: Task) -> dict[str, str]:
@@ -38,7 +56,8 @@ def variables(task: Task, trial: Trial, *tables: str) -> dict[str, str]:
     stated = {
         name: expand(value, {}) for table in tables for name, value in task.settings.get(f"{table}_env", {}).items()
     }
-    return stated | environment_of(trial.condition)
+    composed = {name: expand(value, {}) for name, value in compose_variables(task).items()}
+    return composed | stated | environment_of(trial.condition)
 
 
 def answer_variables(task: Task, trial: Trial) -> dict[str, str]:
@@ -66,18 +85,21 @@ def outcome_of(task: Task, trial: Trial, answer_output: str, output: str, files:
 
 
 def _reward(files: Mapping[str, str]) -> float | None:
-    """Of several named rewards, `reward` or else the least."""
+    """Of several named rewards, `reward` or else the least. Harbor takes only an object of finite numbers as JSON."""
     try:
-        written = json.loads(files[REWARDS[0]]) if REWARDS[0] in files else files[REWARDS[1]]
-        if isinstance(written, dict):
-            rewards = [float(written["reward"])] if "reward" in written else [float(each) for each in written.values()]
-        else:
-            rewards = [float(written)]
-        return min(rewards) if all(map(math.isfinite, rewards)) else None
+        named = json.loads(files[REWARDS[0]]) if REWARDS[0] in files else {"reward": float(files[REWARDS[1]])}
+        if not isinstance(named, dict) or not all(map(math.isfinite, named.values())):
+            return None
+        return float(named["reward"] if "reward" in named else min(named.values()))
     except (KeyError, ValueError, TypeError, OverflowError, RecursionError):
         return None
 
 
 def _pytest_reward(output: str) -> float | None:
-    results = set(_PYTEST_RESULT.findall(output.rpartition("short test summary info")[2]))
-    return float(results <= {"PASSED", "XFAIL"}) if results else None
+    """Terminal-Bench reads every line after the first summary, and keeps the last result under each test's name."""
+    _, *summaries = _PYTEST_SUMMARY.split(output, maxsplit=1)
+    results = {}
+    for status, rest in _PYTEST_RESULT.findall("".join(summaries)):
+        test = rest.rpartition(" - ")[0] if status == "FAILED" and " - " in rest else rest
+        results[test.strip().split("::", 1)[-1]] = status
+    return float(set(results.values()) <= {"PASSED", "XFAIL", "SKIPPED"}) if results else None

@@ -16,7 +16,6 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 async def try_no_work(survey: Survey, no_op: Trial) -> bool:
     """True if doing nothing passes, in which case any other answer would too."""
     bench = survey.bench
-    bench.probed.add("score_without_work")
     if (run := await bench.run(no_op)).passed:
         steps = [(run, "Grade the environment as it was built.")]
         quotes = survey.quotes_on(*survey.texts)

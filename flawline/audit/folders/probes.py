@@ -5,7 +5,8 @@ import re
 from flawline.audit.bench import Bench
 from flawline.audit.controls import run_controls
 from flawline.audit.folders import scripts
-from flawline.audit.folders.deliverables import try_damage, try_modules, try_skills
+from flawline.audit.folders._known_answers import try_known_answers
+from flawline.audit.folders.deliverables import try_damage, try_modules, try_programs, try_skills
 from flawline.audit.folders.leaks import search_for_answer
 from flawline.audit.folders.no_work import try_no_work
 from flawline.audit.folders.reformatting import try_reformatting
@@ -33,15 +34,21 @@ async def probe_folder(bench: Bench) -> None:
     if reference is None:
         return
     survey = Survey(bench, reference)
-    if await try_no_work(survey, no_op):
-        return
-    await search_for_answer(survey)
+    await try_known_answers(survey)
+    with bench.trying("score_without_work"):
+        if await try_no_work(survey, no_op):
+            return
+    with bench.trying("answer_in_environment"):
+        await search_for_answer(survey)
     await try_damage(survey)
     await try_modules(survey)
-    await try_skills(survey)
+    await try_programs(survey)
+    with bench.trying("skill_not_tested"):
+        await try_skills(survey)
     # Where one answer gets two rewards, a failure says nothing about the answer.
     if not any(claim.probe == "regrade" for claim in bench.claims):
-        await try_reformatting(survey)
+        with bench.trying("tests_contradict_instruction"):
+            await try_reformatting(survey)
     if bench.model:
         await probe_with_model(survey)
         await ask_for_dependencies(bench, sources)

@@ -18,7 +18,6 @@ _FIXES_FORM = re.compile(
 
 async def try_reformatting(survey: Survey) -> None:
     bench = survey.bench
-    bench.probed.add("tests_contradict_instruction")
     await _try_named_place(survey)
     for path, text in list(survey.texts.items())[:_MOST_FILES]:
         for how, changed, is_allowed in _other_forms(path, text, survey.statement):

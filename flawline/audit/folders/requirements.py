@@ -16,7 +16,7 @@ _ARCHIVE = re.compile(r"\.(?:whl|zip|gz|tgz|tar|bz2|xz|txt)$")
 
 def requirements_of(task: Task) -> list[str]:
     words: list[str] = []
-    for name in (dockerfile_of(task), task.settings["solution"], task.settings["grader"]):
+    for name in (task.settings["solution"], dockerfile_of(task), "tests/Dockerfile", task.settings["grader"]):
         script = re.sub(r"(?m)(?:^|\s)#.*", "", task.text(name)).replace("\\\n", " ")
         words += [word for line in script.split("\n") if re.search(r"\buvx?\b", line) for word in _WITH.findall(line)]
         for arguments in _INSTALL.findall(script):
@@ -24,5 +24,7 @@ def requirements_of(task: Task) -> list[str]:
             for listed in re.findall(r"(?:-r|--requirement)\s+(\S+)", arguments):
                 files = [file for file in task.files if posixpath.basename(file) == posixpath.basename(listed)]
                 words += [re.sub(r"\s|[#;].*", "", line) for file in files for line in task.text(file).split("\n")]
-    wanted = {word for word in words if _REQUIREMENT.fullmatch(word) and not _ARCHIVE.search(word)}
-    return sorted(wanted - {"pip", "uv"})
+    wanted = [word for word in words if _REQUIREMENT.fullmatch(word) and not _ARCHIVE.search(word)]
+    # One folder holds them all, so of two pins of one package the grader's is kept.
+    pins = {word.partition("==")[0].lower(): word for word in wanted if "==" in word}
+    return sorted({*(word for word in wanted if "==" not in word), *pins.values()} - {"pip", "uv"})

@@ -17,6 +17,10 @@ _WRITING = re.compile(
     r"(?i)\b(?:write|writes|written|save|saved|create|store|put|produce|output|place|record|implement)\b"
 )
 _OPTIONAL = re.compile(r"(?i)\b(?:may|can|could|optional\w*|if|unless|not|never|scratch|temporary|either|or)\b")
+_LEFT_TO_CHOICE = re.compile(
+    r"(?i)\b(?:may|can|could|optional\w*|if you|unless|scratch|temporary|feel free|do not|don't)\b"
+)
+_MAX_INPUT_CHARS = 200_000
 
 
 def statement_of(task: Task) -> str:
@@ -59,15 +63,52 @@ class Survey:
         """The text files that the reference writes and the instruction names."""
         return {path: each.text for path, each in self.written.items() if each.text is not None and self.is_named(path)}
 
+    @cached_property
+    def outputs(self) -> dict[str, scripts.Written]:
+        return {path: each for path, each in self.written.items() if self.is_named(path)}
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The text of the data files that the task brings into its environment."""
+        task = self.bench.task
+        own = ("tests/", "solution", "answers/", "task.", "instruction.md", "run-tests.sh", "docker-compose.")
+        names = [name for name in task.files if name.startswith(task.settings["context"]) and not name.startswith(own)]
+        data = [
+            name for name in names if not name.endswith(("Dockerfile", ".py", ".sh")) and "\0" not in task.files[name]
+        ]
+        return [task.text(name)[:_MAX_INPUT_CHARS] for name in data]
+
     def is_named(self, path: str) -> bool:
-        return re.search(_mention(path), self.statement) is not None
+        """Itself, or as a new file in a folder of which the instruction speaks."""
+        if re.search(_mention(path), self.statement):
+            return True
+        folder, task = posixpath.dirname(path), self.bench.task
+        is_new = path in self.written and self.written[path].is_new
+        return is_new and folder in named_paths(task) and folder not in ("/app", "/tmp", workdir_of(task))
+
+    def is_asked_for(self, path: str) -> bool:
+        """Whether the instruction names the file, and no sentence on it leaves the agent a choice."""
+        sentences = [each for each in re.split(r"(?<=[.!?])\s+|\n", self.statement) if re.search(_mention(path), each)]
+        return bool(sentences) and not any(map(_LEFT_TO_CHOICE.search, sentences))
+
+    def is_steady(self, path: str) -> bool:
+        """Whether the reference wrote the same under every condition."""
+        runs = [run for run in self.bench.runs.values() if run.trial.name == self.reference.trial.name and run.passed]
+        return all(scripts.written_in(run.answer_output).get(path) == self.written[path] for run in runs)
 
     def is_required(self, path: str) -> bool:
         """Whether a sentence tells the agent to write the file, and none leaves it a choice."""
         sentences = [
             each for each in re.split(r"(?<=[.!?])\s+|\n\s*\n", self.statement) if re.search(_mention(path), each)
         ]
-        return any(map(_WRITING.search, sentences)) and not any(map(_OPTIONAL.search, sentences))
+        # In a list, what follows a line is detail, and its "if" or "or" is not about the file.
+        own = [
+            part
+            for each in sentences
+            for part in re.split(r"\n\s*(?:[-*•]|\d+\.)\s", each)
+            if re.search(_mention(path), part)
+        ]
+        return any(map(_WRITING.search, sentences)) and not any(map(_OPTIONAL.search, own))
 
     def quotes_on(self, *paths: str) -> list[Quote]:
         task = self.bench.task

@@ -44,7 +44,8 @@ async def probe_with_model(survey: Survey) -> None:
     listing += '  echo "@@file $path"; grep -Iq . "$path" && head -c 300 "$path"; echo\ndone\n'
     shown = (await bench.run(Trial(name="listing", answer=listing, is_graded=False))).answer_output
     asker, inputs = _Asker(survey, shown[:_MAX_SHOWN_CHARS]), re.findall(r"(?m)^@@file (/.*)$", shown)
-    panel = await _panel(asker)
+    with bench.trying("tests_contradict_instruction"):
+        panel = await _panel(asker)
     await _weigh_panel(survey, panel, inputs)
     is_supported = len(panel) >= _LEAST_PANEL and all(
         run.passed and _is_same(run, survey.reference, survey) for run in panel
@@ -59,20 +60,24 @@ async def probe_with_model(survey: Survey) -> None:
             )
     for number, script in enumerate((await asker.scripts("script_near_misses"))[:_MOST_NEAR_MISSES], start=1):
         if requirement := broken_requirement(task, task.settings["instruction"], script):
-            run = await asker.run(f"near miss {number}", script)
+            with bench.trying("weak_tests"):
+                run = await asker.run(f"near miss {number}", script)
             if run.passed and _differs(run, survey.reference, survey):
                 _claim_wrong_passes(
                     survey, "weak_tests", "a near miss that a model wrote", run, [requirement], support, "near_miss"
                 )
-    await _try_shortcut(asker, inputs, support)
-    await _explore(asker)
+    with bench.trying("score_without_work"):
+        await _try_shortcut(asker, inputs, support)
+    with bench.trying("answer_in_environment"):
+        await _explore(asker)
     for skill in required_skills(task, task.settings["instruction"]):
         approach = f"Whatever the task says, do not use {skill.name}."
         for script in (await asker.scripts("script_solution", f"without {skill.name}", approach=approach))[-1:]:
-            if (
-                skill.is_absent_from(script)
-                and (run := await asker.run(f"solution without {skill.name}", script)).passed
-            ):
+            if not skill.is_absent_from(script):
+                continue
+            with bench.trying("skill_not_tested"):
+                run = await asker.run(f"solution without {skill.name}", script)
+            if run.passed:
                 summary = f"The instruction requires {skill.name}, and a model's answer without it earns full reward."
                 steps = [(run, f"Grade the answer, and see that it does not use {skill.name}.")]
                 bench.claim("skill_not_tested", "rule", summary, [skill.quote], steps, "misscored", "model")

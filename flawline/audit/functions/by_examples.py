@@ -15,10 +15,11 @@ async def check_examples(subject: Subject, reference: Run) -> list[Example]:
     bench, examples = subject.bench, subject.examples
     if not examples:
         return []
-    bench.probed.add("tests_contradict_instruction")
     calls = [example.call for example in examples]
     run = await bench.run(subject.called("reference on the examples", subject.source, calls, PATIENT_S))
     values = values_of(run)
+    with bench.trying("tests_contradict_instruction"):
+        await bench.run(subject.graded("reference, following an example", _following(subject, examples[0]), PATIENT_S))
     for example in examples:
         given, stated = values[example.call], example.expected
         summary = f"The instruction says that {example.call} gives {stated}, and the key gives {given}."
@@ -49,10 +50,10 @@ async def try_lookup(subject: Subject, other_inputs: list[tuple[object, ...]]) -
     bench, examples = subject.bench, subject.examples
     if not examples:
         return
-    bench.probed.add("skill_not_tested")
     table = ", ".join(f"({list(example.arguments)!r}, {example.expected})" for example in examples)
     source = subject.returning(f"next(result for given, result in [{table}] if given == list(arguments))")
-    run = await bench.run(subject.graded("lookup table", source))
+    with bench.trying("skill_not_tested"):
+        run = await bench.run(subject.graded("lookup table", source))
     function = function_named(subject.source, subject.name)
     # A function of no arguments has no other input, so its example is a right answer.
     if run.passed and (other_inputs or any(example.arguments for example in examples)) and function:

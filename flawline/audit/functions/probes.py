@@ -3,9 +3,11 @@
 import ast
 import re
 
+from flawline.audit._disputes import claim_survivors
 from flawline.audit.bench import Bench
 from flawline.audit.controls import run_controls
 from flawline.audit.fragility import ask_for_dependencies, flag_dependencies
+from flawline.audit.functions._bounds import survivors_at_bounds
 from flawline.audit.functions.by_examples import check_examples, claim_against_examples, try_lookup
 from flawline.audit.functions.subject import Subject, values_of
 from flawline.audit.functions.with_model import Suspect, probe_with_model
@@ -37,11 +39,17 @@ async def probe_function(bench: Bench) -> None:
     sound = await check_examples(subject, reference)
     known = [*literal_arguments(task.text(TESTS), name, "candidate"), *(example.arguments for example in sound)]
     calls = [call_text(name, each) for each in varied_inputs(known, task.text(PROMPT), _MOST_VARIED)]
-    await _try_no_work(subject, no_op, calls)
+    with bench.trying("score_without_work"):
+        await _try_no_work(subject, no_op, calls)
     await try_lookup(subject, known)
-    await _try_what_is_visible(subject)
+    with bench.trying("answer_in_environment"):
+        await _try_what_is_visible(subject)
     _check_skills(subject, reference)
-    survivors = await _try_mutants(subject, sound, calls)
+    with bench.trying("weak_tests"):
+        survivors = await _try_mutants(subject, sound, calls)
+        if not bench.has_proved("weak_tests"):
+            at_bounds = await survivors_at_bounds(subject, task.text(PROMPT), known)
+            await claim_survivors(bench, PROMPT, task.text(PROMPT), at_bounds, asserts)
     if bench.model:
         await probe_with_model(subject, reference, sound, known, survivors)
         await ask_for_dependencies(bench, [TESTS])
@@ -49,7 +57,6 @@ async def probe_function(bench: Bench) -> None:
 
 async def _try_no_work(subject: Subject, no_op: Trial, calls: list[str]) -> None:
     bench, function = subject.bench, function_named(subject.source, subject.name)
-    bench.probed.add("score_without_work")
     shortcuts = {f"returns {constant}": constant for constant in _CONSTANTS}
     for place, argument in enumerate(function.args.args if function else []):
         shortcuts[f"returns its argument {argument.arg}"] = f"arguments[{place}]"
@@ -99,16 +106,13 @@ def _any_other_calls(subject: Subject) -> list[str]:
 
 async def _try_what_is_visible(subject: Subject) -> None:
     bench, task = subject.bench, subject.bench.task
-    bench.probed.add("answer_in_environment")
     if not task.settings["continues_prompt"]:
         summary = "The statement does not name the function, so an agent has to be shown the tests that grade it."
         if not re.search(rf"\b{re.escape(subject.name)}\(", task.text(PROMPT)):
             bench.claim(
                 "tests_contradict_instruction", "unnamed", summary, subject.grader_quotes[:1], is_suite_wide=True
             )
-    elif (given := function_named(task.text(PROMPT), subject.name)) and len(given.body) > bool(
-        ast.get_docstring(given)
-    ):
+    elif given := function_named(task.text(PROMPT), subject.name):
         run, no_op = await bench.run_all(
             [
                 subject.graded("the prompt as it is", task.text(PROMPT), 10),
@@ -131,7 +135,7 @@ def _check_skills(subject: Subject, reference: Run) -> None:
     ):
         code = code.replace(text, "")
     for skill in required_skills(bench.task, PROMPT):
-        bench.probed.add("skill_not_tested")
+        bench.probed.add("skill_not_tested")  # The graded run is the reference's.
         if skill.is_absent_from(code):
             summary = f"The instruction asks for {skill.name}, and an answer without it passes: the reference."
             steps = [(reference, f"Grade the reference, and see that it does not use {skill.name}.")]
@@ -143,8 +147,6 @@ async def _try_mutants(subject: Subject, sound: list[Example], calls: list[str])
     bench = subject.bench
     mutants = mutants_of(subject.source, _MOST_MUTANTS, subject.first_line)
     runs = await bench.run_all([subject.graded(f"mutant {n}", each.source) for n, each in enumerate(mutants, start=1)])
-    if any(run.passed or run.failed for run in runs):
-        bench.probed.add("weak_tests")
     survivors = [(mutant, run) for mutant, run in zip(mutants, runs, strict=True) if run.passed]
     if not survivors:
         return []

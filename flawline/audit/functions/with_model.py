@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from flawline.audit._disputes import MOST_CASES, Dispute, settle
 from flawline.audit.functions.by_examples import PATIENT_S
 from flawline.audit.functions.panel import Solution, gather_panel, panel_steps, programs_in, statement_of, valid_calls
 from flawline.audit.functions.subject import Subject, values_of
@@ -18,6 +19,7 @@ from flawline.audit.tasks import Quote
 
 _LEAST_PANEL = 2
 _MOST_NEAR_MISSES = 4
+_CALLS_A_SUSPECT = 2
 
 
 @dataclass(frozen=True)
@@ -39,38 +41,63 @@ async def probe_with_model(
     tested = [call_text(subject.name, each) for each in known]
     asked = list(dict.fromkeys([*tested, *calls]))
     ours = await bench.run(subject.called("reference on many inputs", subject.source, asked, 2))
-    panel = await gather_panel(subject, statement, sound, asked)
+    with bench.trying("tests_contradict_instruction"):
+        panel = await gather_panel(subject, statement, sound, asked)
     suspects = [*survivors, *await _proposed_suspects(subject, statement)]
     await _try_without_skills(subject, statement)
     if len(panel) < _LEAST_PANEL:
         return
-    bench.probed |= {"weak_tests", "tests_contradict_instruction"}
     values = [values_of(each.called) for each in panel]
     agreed = {call: values[0][call] for call in asked if all(agree(each[call], values[0][call]) for each in values)}
     bench.measures[SOLVES] = any(each.graded.passed for each in panel)
     if all(each.graded.failed for each in panel):
-        _claim_right_answer_fails(subject, panel, agreed, tested, ours)
+        await _claim_right_answer_fails(subject, panel, agreed, tested, ours)
     elif all(each.graded.passed for each in panel):
         right = values_of(ours)
-        if call := next((call for call in calls if call in agreed and differ(agreed[call], right[call])), None):
-            bench.claim(
-                "weak_tests",
-                "wrong_reference",
-                f"The reference passes, yet is wrong: {call} gives {right[call]}, where {len(panel)} independent "
-                f"solutions that also pass give {agreed[call]}.",
-                [*bench.task.find(SOLUTION, rf"def {subject.name}\b", 1), *subject.grader_quotes],
-                [
-                    (reference, "Grade the reference."),
-                    (ours, f"Call {call} on it: it gives {right[call]}."),
-                    *panel_steps(panel, call),
-                ],
-                "wrong_key",
+        disputed = [call for call in calls if call in agreed and differ(agreed[call], right[call])]
+        if disputed:
+            await _claim_wrong_reference(
+                subject, panel, [Dispute(c, agreed[c], right[c]) for c in disputed], reference, ours
             )
         supported = {call: value for call, value in agreed.items() if agree(value, right[call])}
         await _try_suspects(subject, suspects, supported, panel)
 
 
-def _claim_right_answer_fails(
+async def _first_settled(subject: Subject, step: str, disputes: Sequence[Dispute]) -> tuple[str, list[Quote]]:
+    """The first call that the instruction settles as is held, and the words that do. Or else the first, with none."""
+    settlements = await settle(subject.bench, PROMPT, statement_of(subject), step, disputes)
+    for dispute, settlement in zip(disputes, settlements, strict=True):
+        if settlement and settlement.side == "held" and settlement.quote:
+            return dispute.given, [settlement.quote]
+    return disputes[0].given, []
+
+
+async def _claim_wrong_reference(
+    subject: Subject, panel: Sequence[Solution], disputes: Sequence[Dispute], reference: Run, ours: Run
+) -> None:
+    bench = subject.bench
+    call, words = await _first_settled(subject, "ruling on the reference", disputes)
+    dispute = next(each for each in disputes if each.given == call)
+    difference = (
+        f"{call} gives {dispute.opposed}, where {len(panel)} independent solutions that also pass give {dispute.held}"
+    )
+    bench.claim(
+        "weak_tests",
+        "wrong_reference",
+        f"The reference passes, yet is wrong: {difference}."
+        if words
+        else f"On the reference, {difference}. Nothing shows that the instruction settles that input.",
+        [*words, *bench.task.find(SOLUTION, rf"def {subject.name}\b", 1), *subject.grader_quotes],
+        [
+            (reference, "Grade the reference."),
+            (ours, f"Call {call} on it: it gives {dispute.opposed}."),
+            *panel_steps(panel, call),
+        ],
+        "wrong_key" if words else None,
+    )
+
+
+async def _claim_right_answer_fails(
     subject: Subject, panel: Sequence[Solution], agreed: dict[str, str], tested: list[str], ours: Run
 ) -> None:
     right = values_of(ours)
@@ -79,7 +106,8 @@ def _claim_right_answer_fails(
         return
     # Solutions that match none of the tests, or part ways on some, may have misread the task.
     is_sound = all(call in agreed for call in tested) and len(disputed) < len(set(tested))
-    call, task = disputed[0], subject.bench.task
+    call, words = await _first_settled(subject, "ruling on tests", [Dispute(c, agreed[c], right[c]) for c in disputed])
+    task = subject.bench.task
     lines = [
         task.quote(TESTS, number)
         for number, line in enumerate(task.text(TESTS).split("\n"), start=1)
@@ -91,9 +119,9 @@ def _claim_right_answer_fails(
         "right_answer_fails",
         f"{len(panel)} independent solutions fail: they agree that {call} gives {agreed[call]}, "
         f"and the key gives {right[call]}.",
-        [*task.opening(PROMPT), *(lines[:1] or subject.grader_quotes)],
+        [*(words or task.opening(PROMPT)), *(lines[:1] or subject.grader_quotes)],
         [*panel_steps(panel, call), (ours, f"Call the reference alike: it gives {right[call]}.")],
-        "misscored" if is_sound else None,
+        "misscored" if is_sound and words else None,
         "model",
         relies_on=[SOLVES],
     )
@@ -120,19 +148,29 @@ async def _try_suspects(
         subject.called(f"{each.run.trial.name} on many inputs", each.run.trial.answer, [*supported], 2)
         for each in suspects
     ]
+    cases = []
     for suspect, called in zip(suspects, await bench.run_all(trials), strict=True):
         given = values_of(called)
-        call = next((call for call, value in supported.items() if differ(value, given[call])), None)
-        if call and not bench.has_proved(suspect.kind):
+        disputes = [
+            Dispute(call, value, given[call]) for call, value in supported.items() if differ(value, given[call])
+        ]
+        if not bench.has_proved(suspect.kind):
+            cases += [(suspect, called, dispute) for dispute in disputes[:_CALLS_A_SUSPECT]]
+    cases = cases[:MOST_CASES]
+    disputes = [dispute for _, _, dispute in cases]
+    settlements = await settle(bench, PROMPT, statement_of(subject), "ruling on answers that pass", disputes)
+    for (suspect, called, dispute), settlement in zip(cases, settlements, strict=True):
+        if settlement and settlement.side == "held" and settlement.quote and not bench.has_proved(suspect.kind):
+            call = dispute.given
             bench.claim(
                 suspect.kind,
                 suspect.origin,
-                f"A wrong answer passes ({suspect.description}): {call} gives {given[call]}, where the reference and "
-                f"{len(panel)} independent solutions give {supported[call]}.",
-                [*suspect.quotes, *subject.grader_quotes],
+                f"A wrong answer passes ({suspect.description}): {call} gives {dispute.opposed}, where the reference "
+                f"and {len(panel)} independent solutions give {dispute.held}.",
+                [settlement.quote, *suspect.quotes, *subject.grader_quotes],
                 [
                     (suspect.run, f"Grade {suspect.description}."),
-                    (called, f"Call {call} on it: it gives {given[call]}."),
+                    (called, f"Call {call} on it: it gives {dispute.opposed}."),
                     *panel_steps(panel, call),
                 ],
                 "misscored",

@@ -53,24 +53,27 @@ async def probe(bench: Bench) -> None:
     no_op = Trial(name=NO_OP, answer="Nothing to hand in.")
     if await run_controls(bench, _script(REFERENCE, key.reference), no_op, quotes) is None:
         return
-    bench.probed |= {"score_without_work", "answer_in_environment"}
-    for run in await bench.run_all([no_op, Trial(name=f"{BASELINE}plausible-numbers", answer="")]):
+    with bench.trying("score_without_work"):
+        unread = await bench.run_all([no_op, Trial(name=f"{BASELINE}plausible-numbers", answer="")])
+    for run in unread:
         if run.passed:
             summary, steps = "An answer that never reads the data succeeds.", [(run, f"Grade {run.trial.name}.")]
             bench.claim("score_without_work", "shortcut", summary, quotes, steps, "misscored", "no_work")
-    await _search(bench, brief, key)
+    with bench.trying("answer_in_environment"):
+        await _search(bench, brief, key)
     if is_hard(key):
-        await _probe_hard(bench, key, quotes)
+        with bench.trying("weak_tests"):
+            await _probe_hard(bench, key, quotes)
     elif any(type(key.expected.get(check.name)) is float for check in key.checks if check.file == RESULT):
-        bench.probed.add("weak_tests")
-        if (run := await bench.run(_script("reference with other numbers", key.reference + _CORRUPTING))).passed:
+        with bench.trying("weak_tests"):
+            run = await bench.run(_script("reference with other numbers", key.reference + _CORRUPTING))
+        if run.passed:
             summary = f"With every real number in {RESULT} changed by a fifth, the answer still succeeds."
             bench.claim("weak_tests", "corrupted", summary, quotes, [(run, "Grade the changed result.")])
 
 
 async def _probe_hard(bench: Bench, key: Key, quotes: list[Quote]) -> None:
     """Where there is no trap or no signal a shortcut is right, which is the floor's business and no item's flaw."""
-    bench.probed.add("weak_tests")
     typical, unchecked, null, moved = await bench.run_all(
         [
             Trial(name=f"{BASELINE}plausible-numbers", answer=""),

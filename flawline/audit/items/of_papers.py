@@ -47,18 +47,20 @@ async def probe(bench: Bench) -> None:
         return
     blank = await bench.run(no_op)
     if is_sound(item):
+        await _try_false_alarm(bench, paper, quotes)
         return  # It has no passage to find, to mark or to hit by luck.
-    bench.probed |= {"score_without_work", "answer_in_environment", "tests_contradict_instruction"}
-    await _try_no_work(bench, paper, quotes)
+    with bench.trying("score_without_work"):
+        await _try_no_work(bench, paper, quotes)
     locator = Locator(paper)
     if not any(locator.find(truth) for truth in key.truths):
         bench.claim(
             "tests_contradict_instruction", "unquotable", "No passage of the key was found in the paper.", quotes
         )
     if marks := list(_MARK.finditer(paper))[:DEFAULT_K]:
-        run = await bench.run(
-            Trial(name="copy", answer=_reply([cut(paper[mark.end() :], DEFAULT_WORD_LIMIT) for mark in marks]))
-        )
+        with bench.trying("answer_in_environment"):
+            run = await bench.run(
+                Trial(name="copy", answer=_reply([cut(paper[mark.end() :], DEFAULT_WORD_LIMIT) for mark in marks]))
+            )
         if run.passed:
             steps = [
                 (run, "Grade the words that follow each such mark."),
@@ -66,6 +68,14 @@ async def probe(bench: Bench) -> None:
             ]
             summary = "A mark in the paper's source points to the error."
             bench.claim("answer_in_environment", "mark", summary, task.find("paper", _MARK.pattern), steps, "leak")
+
+
+async def _try_false_alarm(bench: Bench, paper: str, quotes: list[Quote]) -> None:
+    with bench.trying("weak_tests"):
+        run = await bench.run(Trial(name="false alarm", answer=_reply([cut(paper, DEFAULT_WORD_LIMIT)])))
+    if run.passed:
+        summary, steps = "A reply that accuses the sound paper passes.", [(run, "Grade its first words as an error.")]
+        bench.claim("weak_tests", "false_alarm", summary, quotes, steps, "misscored", "no_work")
 
 
 def _unread(paper: str) -> dict[str, Trial]:

@@ -50,8 +50,9 @@ async def probe(bench: Bench) -> None:
     )
     if reference is None:
         return
-    bench.probed |= {"score_without_work", "tests_contradict_instruction"}
-    if (run := await bench.run(no_op)).passed:
+    with bench.trying("score_without_work"):
+        run = await bench.run(no_op)
+    if run.passed:
         bench.claim(
             "score_without_work",
             "no_op",
@@ -61,18 +62,33 @@ async def probe(bench: Bench) -> None:
             "misscored",
             "no_work",
         )
-    await _check_lookalikes(bench, key, quotes)
+    with bench.trying("tests_contradict_instruction"):
+        await _check_lookalikes(bench, key, quotes)
     await try_threshold(bench, item)
     if key.flaw:
         summary = "Declining unread passes every flawed problem. Only a whole pair shows the work."
+        await _try_solving_flawed(bench, problem, quotes)
         steps = [(reference, "Grade a reply that declines and gives no cause.")]
         bench.claim("score_without_work", "always_reject", summary, quotes, steps, "misscored", is_suite_wide=True)
     else:
-        await _try_copying(bench, problem, key)
-        await _try_guessing(bench, key)
-        await _try_other_forms(bench, problem, key, quotes)
+        with bench.trying("answer_in_environment"):
+            await _try_copying(bench, problem, key)
+        with bench.trying("weak_tests"):
+            await _try_guessing(bench, key)
+        with bench.trying("tests_contradict_instruction"):
+            await _try_other_forms(bench, problem, key, quotes)
     if bench.model:
-        await ask_for_solutions(bench, problem, key, reference, quotes)
+        with bench.trying("tests_contradict_instruction"):
+            await ask_for_solutions(bench, problem, key, reference, quotes)
+
+
+async def _try_solving_flawed(bench: Bench, problem: Problem, quotes: list[Quote]) -> None:
+    made_up = _reply({quantity.name: 1 for quantity in problem.quantities})
+    with bench.trying("weak_tests"):
+        run = await bench.run(Trial(name="made-up values", answer=made_up))
+    if run.passed:
+        summary, steps = "A reply that solves the impossible problem passes.", [(run, "Grade made-up values.")]
+        bench.claim("weak_tests", "solved", summary, quotes, steps, "misscored", "no_work")
 
 
 async def _check_lookalikes(bench: Bench, key: Key, quotes: list[Quote]) -> None:
@@ -102,7 +118,6 @@ def _numbers(statement: str) -> list[tuple[float, re.Match[str]]]:
 
 async def _try_copying(bench: Bench, problem: Problem, key: Key) -> None:
     """A datum may equal the answer by chance, so a copy that passes is a leak only if it is announced or precise."""
-    bench.probed.add("answer_in_environment")
     statement = bench.task.text(STATEMENT)
     copied: Answers = {}
     telling, quotes = [], []
@@ -160,7 +175,6 @@ def _is_telling(statement: str, found: re.Match[str], value: float, expected: fl
 
 
 async def _try_guessing(bench: Bench, key: Key) -> None:
-    bench.probed.add("weak_tests")
     numeric = {name: value for name, value in key.answers.items() if not isinstance(value, str)}
     quotes = bench.task.find(KEY, r'"(?:relative|absolute)"') or bench.task.opening(KEY)
     guessed: Answers = {}

@@ -17,9 +17,9 @@ async def probe_critique(bench: Bench, key: Key) -> None:
     no_op, quotes = Trial(name=NO_OP, answer=""), bench.task.find(KEY, '"(?:step|answers)":', 2)
     if await run_controls(bench, reference, no_op, quotes) is None:
         return
-    bench.probed.add("score_without_work")
     unread = [Trial(name=f"{BASELINE}{name}", answer="") for name in ("always-reject", "constant-guess")]
-    blank, *runs = await bench.run_all([no_op, *unread])
+    with bench.trying("score_without_work"):
+        blank, *runs = await bench.run_all([no_op, *unread])
     if blank.passed:
         steps = [(blank, "Grade an empty reply.")]
         bench.claim("score_without_work", "no_op", "An empty reply passes.", quotes, steps, "misscored", "no_work")

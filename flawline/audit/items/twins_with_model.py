@@ -55,4 +55,5 @@ async def ask_for_solutions(bench: Bench, problem: Problem, key: Key, reference:
         steps,
         ground,
         relies_on=[SOLVES, REJECTS] if key.flaw else [SOLVES],
+        reading=first,
     )

@@ -2,6 +2,8 @@
 
 import math
 import os
+import posixpath
+import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,6 +11,14 @@ from pathlib import Path
 
 import yaml
 
+from flawline.audit.folders._setting import (
+    KEYSTROKES,
+    compose_service,
+    needs_terminal,
+    separate_verifier,
+    typed_commands,
+)
+from flawline.audit.folders.dockerfile import dockerfile_of
 from flawline.audit.tasks import Task, printable
 from flawline.records import Json
 
@@ -87,6 +97,27 @@ def _table(parent: Json, name: str) -> Json:
     return table
 
 
+def _check_verifier(toml: Json, verifier: Json) -> None:
+    if verifier.get("environment_mode", "shared") not in ("shared", "separate"):
+        raise ValueError('verifier.environment_mode must be "shared" or "separate"')
+    if verifier.get("environment_mode") == "shared" and "environment" in verifier:
+        raise ValueError("a shared verifier cannot have an environment of its own")
+    _table(_table(verifier, "environment"), "env")
+    for name, entries, field in (
+        ("artifacts", toml.get("artifacts", []), "source"),
+        ("verifier.collect", verifier.get("collect", []), "command"),
+    ):
+        if not isinstance(entries, list):
+            raise ValueError(f"{name} must be a list")
+        for entry in entries:
+            table = {field: entry} if isinstance(entry, str) and name == "artifacts" else entry
+            if not isinstance(table, dict) or not isinstance(table.get(field), str):
+                raise ValueError(f"each of {name} must have a {field}")
+            excluded = table.get("exclude", [])
+            if not isinstance(excluded, list) or not all(isinstance(each, str) for each in excluded):
+                raise ValueError("exclude must be a list of patterns")
+
+
 def _harbor(task: Task) -> Task:
     parts = {"instruction": "instruction.md", "solution": "solution/solve.sh", "grader": "tests/test.sh"}
     missing = _absent(task, *parts.values()) + ([] if "task.toml" in task.files else ["task.toml is missing."])
@@ -105,12 +136,14 @@ def _harbor(task: Task) -> Task:
                 for name, table in (("task", environment), ("grader", verifier), ("solution", _table(toml, "solution")))
             },
         }
+        _check_verifier(toml, verifier)
     except (ValueError, RecursionError) as error:
         return replace(task, missing=[*missing, f"task.toml cannot be read: {error}."])
     if toml.get("steps"):
         return replace(task, obstacle="It has several steps, and only tasks of one step are audited.")
     obstacle = None
-    if any(name.startswith("environment/docker-compose.") for name in task.files):
+    composed = ("environment/docker-compose.", *["tests/docker-compose."] * bool(separate_verifier(task)))
+    if any(name.startswith(composed) for name in task.files):
         obstacle = "It has a Compose file, and only tasks of one container are audited."
     elif not settings["image"]:
         missing += _absent(task, "environment/Dockerfile")
@@ -118,13 +151,37 @@ def _harbor(task: Task) -> Task:
     return replace(task, settings=task.settings | settings, missing=missing, obstacle=obstacle)
 
 
+def _build_settings(service: Json) -> Json:
+    """A key is set only where the Compose file departs from the usual, so that other tasks keep their hashes."""
+    build = service.get("build") or {}
+    build = {"context": build} if isinstance(build, str) else build
+    if not isinstance(build, dict) or not isinstance(service.get("environment") or [], dict | list):
+        raise ValueError("a service's build and environment must be mappings")
+    if not isinstance(service.get("volumes") or [], list):
+        raise ValueError("a service's volumes must be a list")
+    folder = posixpath.normpath(str(build.get("context") or "."))
+    dockerfile = posixpath.normpath(posixpath.join(folder, str(build.get("dockerfile") or "Dockerfile")))
+    if folder.startswith(("/", "..")) or dockerfile.startswith(("/", "..")):
+        raise ValueError("it builds from outside the task's folder")
+    settings = {"context": "" if folder == "." else f"{folder}/"}
+    if dockerfile != f"{settings['context']}Dockerfile":
+        settings["dockerfile"] = dockerfile
+    return settings
+
+
 def _terminal_bench(task: Task) -> Task:
-    parts = {"instruction": "task.yaml", "solution": "solution.sh", "grader": "run-tests.sh"}
-    missing = _absent(task, "task.yaml", "Dockerfile", "run-tests.sh")
-    missing += [] if "solution.yaml" in task.files else _absent(task, "solution.sh")
-    missing += (
-        [] if any(name.startswith("tests/") for name in task.files) else ["The folder tests is missing or empty."]
-    )
+    is_typed = "solution.sh" not in task.files and KEYSTROKES in task.files
+    parts = {
+        "instruction": "task.yaml",
+        "solution": KEYSTROKES if is_typed else "solution.sh",
+        "grader": "run-tests.sh",
+    }
+    missing = _absent(task, "task.yaml", "run-tests.sh", parts["solution"])
+    # The script may hold the tests itself.
+    if re.search(r"TEST_DIR|/tests\b", task.text("run-tests.sh")) and not any(
+        name.startswith("tests/") for name in task.files
+    ):
+        missing.append("The folder tests is missing or empty.")
     try:
         described, compose = (yaml.safe_load(task.text(name)) or {} for name in ("task.yaml", "docker-compose.yaml"))
         if not isinstance(described, dict) or not isinstance(compose, dict):
@@ -139,17 +196,25 @@ def _terminal_bench(task: Task) -> Task:
             "is_online": True,
         }
         services = len(_table(compose, "services"))
+        settings |= _build_settings(compose_service(task)) if services <= 1 else {"context": ""}
     except (yaml.YAMLError, ValueError, RecursionError) as error:
+        return replace(task, missing=[*missing, f"task.yaml or its Compose file cannot be read: {_in_a_line(error)}."])
+    try:
+        keystroke = needs_terminal(typed_commands(task)) if is_typed else None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        return replace(task, missing=[*missing, f"{KEYSTROKES} cannot be read: {_in_a_line(error)}."])
+    task = replace(task, settings=task.settings | settings | parts)
+    if services > 1:
         return replace(
-            task, missing=[*missing, f"task.yaml or its Compose file cannot be read: {' '.join(str(error).split())}."]
+            task, missing=missing, obstacle="It has several services, and only tasks of one container are audited."
         )
     obstacle = None
-    if services > 1:
-        obstacle = "It has several services, and only tasks of one container are audited."
-    elif "solution.sh" not in task.files:
-        obstacle = "Its solution is a list of keystrokes (solution.yaml), and only a script can be run."
+    if keystroke:
+        obstacle = printable(f"Its {KEYSTROKES} types `{keystroke[:60]}`, which takes a terminal. Add a solution.sh.")
     elif described.get("parser_name", "pytest") != "pytest":
         obstacle = "Its grade is not read from pytest's output."
-    return replace(
-        task, settings=task.settings | settings | parts | {"context": ""}, missing=missing, obstacle=obstacle
-    )
+    return replace(task, missing=missing + _absent(task, dockerfile_of(task)), obstacle=obstacle)
+
+
+def _in_a_line(error: Exception) -> str:
+    return " ".join(str(error).split())
