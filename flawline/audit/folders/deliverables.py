@@ -23,6 +23,9 @@ from flawline.audit.records import Trial
 from flawline.audit.skills import required_skills
 
 _MOST_FILES, _MOST_MUTANTS, _MOST_TESTED = 6, 6, 40
+_ASKS_FOR_AN_EFFECT = (
+    r"(?i)(?:^\W*(?:\d+\W+)?|\b(?:and|then) )(?:clean up|remove|delete|purge|merge|commit|install|start|stop)\b"
+)
 _PROGRAMS = (".py", ".sh", ".awk", ".js", ".ts", ".pl", ".rb", ".c", ".cpp", ".go", ".rs", ".java", ".R", ".jq")
 
 
@@ -33,6 +36,7 @@ async def try_damage(survey: Survey) -> None:
         return
     with bench.trying("weak_tests"):
         await _try_dropping_files(survey)
+        await _try_outputs_alone(survey)
     for path in [path for path in survey.texts if _form_of(survey, path) == "data"][:_MOST_FILES]:
         await try_output(survey, path)
 
@@ -52,6 +56,19 @@ async def _try_dropping_files(survey: Survey) -> None:
                 steps = [(run, f"Run the reference, and grade its work {how}.")]
                 bench.claim("weak_tests", "dropped_step", summary, survey.quotes_on(path), steps, "misscored", "mutant")
                 return
+
+
+async def _try_outputs_alone(survey: Survey) -> None:
+    """Only a flag: no run shows that a step which leaves no file behind was left undone."""
+    bench, task = survey.bench, survey.bench.task
+    asking = task.find(task.settings["instruction"], _ASKS_FOR_AN_EFFECT, most=1)
+    if not (asking and survey.texts and asking[0].text in survey.statement):
+        return
+    if (run := await bench.run(Trial(name="the output, written out", answer=scripts.writing(survey.texts)))).passed:
+        summary = (
+            "The instruction asks for more than files, and an answer that only writes the reference's files passes."
+        )
+        bench.claim("weak_tests", "outputs_alone", summary, asking, [(run, "Grade a script that only writes them.")])
 
 
 async def _try_unnamed_work(survey: Survey) -> None:

@@ -17,7 +17,9 @@ _TELLING_NAME = re.compile(r"(?i)answer|expected|solution|result|truth|golden")
 
 async def search_for_answer(survey: Survey) -> None:
     bench, task = survey.bench, survey.bench.task
-    outputs = {path: text for path, text in survey.texts.items() if text.strip()}
+    # Where the instruction names no file, all that the reference writes is the answer.
+    texts = survey.texts if survey.outputs else {path: each.text or "" for path, each in survey.written.items()}
+    outputs = {path: text for path, text in texts.items() if text.strip()}
     wanted = [*outputs.values(), task.text(task.settings["solution"]).replace("\0", "")]
     search = await bench.run(Trial(name="search", answer=scripts.searching(wanted), is_graded=False))
     if search.status != "observed":
@@ -28,6 +30,7 @@ async def search_for_answer(survey: Survey) -> None:
         # A file that holds "1" need not be the answer because the answer is 1.
         if len(wanted[int(number)].strip()) >= _LEAST_UNLIKELY_CHARS or _TELLING_NAME.search(printing)
     ]
+    found.sort(key=lambda each: each[1].endswith("/.git"))
     for _, source, printing in [each for each in found if each[0] == len(outputs)][:1]:
         await try_copying(survey, [source], f'bash -c "$({printing})"\n')
     places = [[each for each in found if each[0] == number] for number in range(len(outputs))]

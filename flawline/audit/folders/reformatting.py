@@ -10,6 +10,7 @@ from flawline.audit.folders import scripts
 from flawline.audit.folders.survey import Survey, grader_sources, named_paths
 
 _MOST_FILES = 4
+_FIXES_PRECISION = re.compile(r"(?i)decimal|precis|significant|round|toleran|within|accura|digits|\de-\d")
 _FIXES_FORM = re.compile(
     r"(?i)exact|verbatim|byte|identical|newline|line break|white ?space|indent|compact|minif|pretty|"
     r"(?:one|single) line|per line|\blines\b|sorted|order|separator|canonical|checksum|hash|format|nothing else|```"
@@ -19,6 +20,7 @@ _FIXES_FORM = re.compile(
 async def try_reformatting(survey: Survey) -> None:
     bench = survey.bench
     await _try_named_place(survey)
+    await _try_rounding(survey)
     for path, text in list(survey.texts.items())[:_MOST_FILES]:
         for how, changed, is_allowed in _other_forms(path, text, survey.statement):
             if changed == text:
@@ -45,6 +47,22 @@ async def try_reformatting(survey: Survey) -> None:
                         "contradiction",
                     )
                     return
+
+
+async def _try_rounding(survey: Survey) -> None:
+    """Only a flag: whether a rounded value is still right is a matter of judgement."""
+    if _FIXES_PRECISION.search(survey.statement):
+        return
+    for path, text in list(survey.texts.items())[:_MOST_FILES]:
+        rounded = re.sub(r"(?<![\w.])[1-9]\d{0,14}\.\d{5,}(?![\w.])", lambda number: f"{float(number[0]):.2f}", text)
+        if rounded == text or path.endswith((".py", ".sh")):
+            continue
+        trial = survey.after_reference(f"reference with {path} rounded", scripts.writing({path: rounded}))
+        if (run := await survey.bench.run(trial)).failed:
+            summary = f"The instruction states no precision, and {path} fails when it is rounded to two decimals."
+            steps = [(run, "Grade the rounded output.")]
+            survey.bench.claim("tests_contradict_instruction", "rounded", summary, survey.quotes_on(path), steps)
+            return
 
 
 def _other_forms(path: str, text: str, statement: str) -> Iterator[tuple[str, str, bool]]:
