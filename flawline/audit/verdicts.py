@@ -86,6 +86,18 @@ def rule_on_suite(
     return [_rule_on(task, probings.get(task.id, ()), decisions, record) for task in tasks]
 
 
+def worst_first(rulings: Sequence[Ruling]) -> list[Ruling]:
+    """Accused tasks by how far their worst flaw can move a score, then those not audited, then the clean."""
+
+    def place(ruling: Ruling) -> tuple[int, int]:
+        if ruling.verdict in ("flawed", "awaiting_confirmation"):
+            rejected = {found for found, decision in ruling.decisions.items() if not decision.is_confirmed}
+            return 0, min(reach_of(each.claim) for each in ruling.material if each.claim.id not in rejected)
+        return (2, not ruling.own_findings) if ruling.verdict == "clean" else (1, 0)
+
+    return sorted(rulings, key=place)
+
+
 def suite_wide(rulings: Sequence[Ruling]) -> list[tuple[Finding, list[str]]]:
     """Each weakness of the harness once, with the tasks that show it. The finding is the first task's."""
     found: dict[str, tuple[Finding, list[str]]] = {}

@@ -1,16 +1,20 @@
-"""A person's dealings with one audited task."""
+"""A person's dealings with an audited suite and its tasks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from assets.audit.prober import grader_version
 from assets.audit.sources import is_as_frozen
 from assets.audit.state import SuiteState
+from flawline.audit._changes import Change
+from flawline.audit._standing import reach_in_words
 from flawline.audit.bench import CannotAudit
 from flawline.audit.records import Decision, Run
 from flawline.audit.tasks import printable
-from flawline.audit.verdicts import Ruling
+from flawline.audit.verdicts import Finding, Ruling, worst_first
+from flawline.audit.write_up import replay_command
 from flawline.errors import RefusedInput, suggest
+from flawline.records import Json
 from flawline.sandbox import SandboxFault
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.report import publish
@@ -36,6 +40,63 @@ class Replayed:
         # A call that is slow may run out of time on one day and not on another.
         has_same_values = all(old == new for old, new in values if _SLOW not in (old, new))
         return has_same_values and (self.again.status, self.again.reward) == (self.saved.status, self.saved.reward)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """`rulings` are worst first. `changes` are by edited task."""
+
+    suite: str
+    rulings: Sequence[Ruling]
+    changes: Mapping[str, Sequence[Change]]
+
+
+def listing_of(project: Project, suite: str, task_id: str | None = None) -> Listing:
+    state = SuiteState(project, suite)
+    rulings = worst_first(state.rulings) if task_id is None else [state.ruling(task_id)]
+    return Listing(suite, rulings, {name: each for name, each in state.changes.items() if task_id in (None, name)})
+
+
+def as_records(listing: Listing) -> list[Json]:
+    return [
+        {
+            "suite": listing.suite,
+            "task_id": ruling.task.id,
+            "verdict": ruling.verdict,
+            "reason": ruling.reason,
+            "graded_runs": ruling.graded_runs,
+            "kinds_probed": list(ruling.probed),
+            "findings": [_as_record(listing.suite, ruling, finding) for finding in ruling.findings],
+            "since_edit": [
+                {
+                    "state": each.state,
+                    "finding_id": each.claim.id,
+                    "kind": each.claim.kind,
+                    "summary": each.claim.summary,
+                }
+                for each in listing.changes.get(ruling.task.id, ())
+            ],
+        }
+        for ruling in listing.rulings
+    ]
+
+
+def _as_record(suite: str, ruling: Ruling, finding: Finding) -> Json:
+    claim, decision = finding.claim, ruling.decisions.get(finding.claim.id)
+    return {
+        "finding_id": claim.id,
+        "kind": claim.kind,
+        "probe": claim.probe,
+        "is_proved": finding.is_proved,
+        "is_material": finding.is_material,
+        "is_suite_wide": claim.is_suite_wide,
+        "summary": claim.summary,
+        "reason": finding.reason,
+        "reach": reach_in_words(claim) if finding.is_material else None,
+        "quotes": [quote.model_dump() for quote in claim.quotes],
+        "replay": [replay_command(suite, ruling.task.id, step.run) for step in claim.evidence],
+        "decision": decision and ("confirmed" if decision.is_confirmed else "rejected"),
+    }
 
 
 def ruling_on(project: Project, suite: str, task_id: str) -> Ruling:

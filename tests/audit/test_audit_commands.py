@@ -1,7 +1,9 @@
 """`flawline audit`, `findings`, `replay` and `confirm`, as a user gives them."""
 
+import json
 import re
 import shlex
+from dataclasses import replace
 
 import pytest
 
@@ -12,6 +14,7 @@ from assets.tables.builder import build_table
 from flawline.audit.records import Decision
 from tests.audit.test_items import write_problems
 from tests.support.auditing import ON_BUBBLEWRAP, audit, function_task, needs_bubblewrap, write_tasks
+from tests.support.planted import TOTAL
 
 SOUND = function_task("sound", "Twice x.", "return 2 * x", "candidate(2) == 4", "candidate(3) == 6")
 MISPRINT = function_task(
@@ -104,3 +107,43 @@ def test_a_changed_frozen_task_fails_a_check_and_the_next_audit_restores_it(work
     assert (update.frame, "has been changed" in update.checks[0].finding.message) == (None, True)
     assert "damaged" in read_audits(workdir.project)[0].state
     assert len(audit(workdir)) == 10
+
+
+@needs_bubblewrap
+def test_an_edit_says_what_is_fixed_what_remains_and_what_is_new(workdir):
+    def task(name, example, *asserts):
+        return function_task(name, f"Twice x.\n    {name}{example}", "return 2 * x", "candidate(2) == 4", *asserts)
+
+    right, wrong, test = "(3) == 6", "(3) == 7", "candidate(4) == 8"
+    audit(workdir, write_tasks(workdir, task("a", wrong, test), task("b", wrong, test), task("c", right, test)))
+    audit(workdir, write_tasks(workdir, task("a", right, test), task("b", f"{wrong} ", test), task("c", wrong, test)))
+    audit(workdir, "tasks.jsonl")
+    listed = json.loads(workdir.command("findings", "suite", "--json").out)
+    assert [(each["task_id"], [change["state"] for change in each["since_edit"]]) for each in listed] == [
+        ("b", ["remains"]),
+        ("c", ["new"]),
+        ("a", ["fixed"]),
+    ]
+    assert "a: Clean. No material flaw was proved in" in workdir.command("findings", "suite").out
+
+
+@needs_bubblewrap
+def test_a_dry_run_prices_each_model_and_stores_and_asks_nothing(workdir, provider):
+    priced = "usd_per_million_tokens = { input = 0, output = 1000 }\nparams = { max_tokens = 1000 }\n"
+    workdir.configure(ON_BUBBLEWRAP, f"{provider.model().rstrip()}\n{priced}")
+    TOTAL.write(workdir.folder / "suite" / "plain")
+    replace(TOTAL, build="FROM node:22").write(workdir.folder / "suite" / "other")
+    shown = workdir.command("audit", "suite", "--dry-run", "--model", "m").out
+    assert ("1 of 2 tasks can be audited" in shown, "7 to 12 calls, $0.00 to $12.00" in shown) == (True, True)
+    assert (provider.requests, list(workdir.data.glob("audit/**/*.json"))) == ([], [])
+
+
+@needs_bubblewrap
+@pytest.mark.slow
+def test_fail_on_sets_the_exit_status(workdir):
+    workdir.configure(ON_BUBBLEWRAP)
+    write_tasks(workdir, SOUND, MISPRINT)
+    workdir.command("audit", "tasks.jsonl", "--fail-on", "clean", status=2)
+    workdir.command("audit", "tasks.jsonl", "--fail-on", "flawed", "--fail-on", "not_audited")
+    workdir.command("confirm", "tasks", "misprint", "--by", "A. Reviewer")
+    assert "misprint" in workdir.command("audit", "tasks.jsonl", "--fail-on", "awaiting_confirmation", status=1).err

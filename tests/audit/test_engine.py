@@ -101,3 +101,14 @@ def test_a_reference_that_always_fails_in_its_own_image_is_a_proved_flaw(engine,
     ruling = audit(workdir, TOTAL.write(workdir.folder / "task"))["task"]
     assert ruling.verdict == verdict
     assert proved(ruling) == ({("cannot_run", "reference")} if verdict == "awaiting_confirmation" else set())
+
+
+def test_a_separate_verifier_gets_a_container_of_its_own(engine, tmp_path):
+    commands = engine()
+    task = replace(TOTAL, toml=f'{TASK_TOML}[verifier.environment]\ndocker_image = "grader:1"\n')
+    assert run(tmp_path, "docker", Trial(name="t", answer="true"), task).status == "passed"
+    started = [words for words in commands() if words[0] == "run"]
+    copied = [name for words in commands() if words[0] == "cp" for name in words[-1]]
+    assert ["grader:1" in words for words in started] == [False, True]
+    assert ("flawline/artifacts" in copied, "tests/test.sh" in copied) == (True, False)
+    assert sum(words[0] == "rm" for words in commands()) == 2

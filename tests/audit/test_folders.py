@@ -73,7 +73,7 @@ def test_a_task_in_trouble_gets_its_own_verdict_and_stops_no_other(workdir):
         ("broken-toml", "needs_input", "task.toml cannot be read"),
         ("needs-engine", "not_audited", "Docker or Podman"),
         ("no-reward", "not_audited", "no finite reward"),
-        ("sound", "clean", "Not probed: skill_not_tested"),
+        ("sound", "clean", "Not probed: answer_in_environment, skill_not_tested"),
     ]:
         assert (name, rulings[name].verdict, words in rulings[name].reason) == (name, verdict, True), rulings[
             name
@@ -124,8 +124,8 @@ def test_a_models_near_miss_is_proved_wrong_only_with_solutions_that_agree(workd
         return solutions(request.prompt) if "Solve it" in request.prompt else near_miss * ("hurried" in request.prompt)
 
     provider.respond = respond
-    assert proved(audit_one(workdir, half)) == set()
-    assert proved(audit_one(workdir, half, model="m")) == {("weak_tests", "near_miss")}
+    assert proved(audit_one(workdir, half)) == {("weak_tests", "corrupted")}
+    assert proved(audit_one(workdir, half, model="m")) == {("weak_tests", "corrupted"), ("weak_tests", "near_miss")}
 
 
 def test_a_model_that_makes_values_up_proves_nothing(workdir, provider):

@@ -13,6 +13,7 @@ from tests.support.auditing import (
     in_turn,
     needs_bubblewrap,
     proved,
+    ruling_for,
     write_tasks,
 )
 from tests.support.loopback import error
@@ -138,12 +139,30 @@ NONSENSE = {
 }
 
 
+WORDS = {
+    "check_dict_case": "all keys are",
+    "valid_date": "The number of days",
+    "upper_ctr": "count the",
+    "sign": "0 for zero",
+}
+
+
+def sound_ruling(prompt, **changes):
+    name, names = next(name for name in SOLUTIONS if f"def {name}(" in prompt), {}
+    exec(SOLUTIONS[name][0], names)
+    return ruling_for(
+        prompt, **{"right": lambda call, value: repr(eval(call, names)) == value, "words": WORDS[name]} | changes
+    )
+
+
 def solving(workdir, provider, solutions, **others):
     """Supplies `solutions(name)` in turn, and for a prompt that holds a key of `others`, its reply."""
     workdir.configure(ON_BUBBLEWRAP, provider.model())
     turns = {name: in_turn(*solutions(name)) for name in SOLUTIONS}
 
     def respond(request):
+        if '"rulings"' in request.prompt:
+            return others["ruling"](request.prompt) if "ruling" in others else sound_ruling(request.prompt)
         if "Solve it" not in request.prompt:
             return next((reply for word, reply in others.items() if word in request.prompt), "NONE")
         assert "assert" not in request.prompt
@@ -185,6 +204,23 @@ def test_a_wrong_reference_needs_distinct_solutions_and_a_valid_input(workdir, p
     solving(workdir, provider, lambda name: solutions, **others)
     ruling = audit(workdir, write_tasks(workdir, sign_task("return 1 if x > 0 else -1")), model="m")["sign"]
     assert proved(ruling) == expected
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        lambda prompt: sound_ruling(prompt, allowed=False),
+        lambda prompt: sound_ruling(prompt, right=lambda call, value: True),
+        lambda prompt: sound_ruling(prompt, right=lambda call, value: value == "-1"),
+        lambda prompt: sound_ruling(prompt, words="words of its own"),
+        lambda prompt: '{"rulings": [7, {"case": [], "allowed": true}]}',
+    ],
+    ids=["not allowed", "left open", "for the key", "misquoted", "unreadable"],
+)
+def test_an_input_that_the_instruction_does_not_settle_is_only_flagged(workdir, provider, ruling):
+    solving(workdir, provider, SOLUTIONS.get, ruling=ruling)
+    found = audit(workdir, write_tasks(workdir, sign_task("return 1 if x > 0 else -1")), model="m")["sign"]
+    assert (found.verdict, ("weak_tests", "wrong_reference") in flagged(found)) == ("clean", True)
 
 
 def test_a_near_miss_is_proved_only_if_it_quotes_the_instruction(workdir, provider):

@@ -1,6 +1,7 @@
 """The items of our own benchmarks, and a user's own problems."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -51,13 +52,42 @@ def test_a_leak_and_a_wide_tolerance_are_proved_and_chance_is_only_flagged(workd
     assert flagged(rulings["chance"]) == {("answer_in_environment", "copy")}
 
 
-def test_a_sound_model_proves_a_wrong_key_and_a_solvable_twin(workdir, provider):
-    workdir.configure(ON_BUBBLEWRAP, provider.model())
-    provider.respond = lambda request: next(saying(row[-1]) for row in PROBLEMS.values() if row[0] in request.prompt)
-    assert accused(audit(workdir, write_problems(workdir), model="m")) == WITHOUT_MODEL | {
+def two_models(workdir, provider, second_id="other"):
+    entry = provider.model()
+    other = re.sub(r'(?m)^(id = "openai/)[^"]*', rf"\g<1>{second_id}", entry) if second_id else entry
+    workdir.configure(ON_BUBBLEWRAP, entry, other.replace("[models.m]", "[models.n]").replace('."m"]', '."n"]'))
+    return {"model": "m", "more_models": ["n"]}
+
+
+def solving(request):
+    return next(saying(row[-1]) for row in PROBLEMS.values() if row[0] in request.prompt)
+
+
+def test_two_models_that_agree_prove_a_wrong_key_and_one_only_flags_it(workdir, provider):
+    both, provider.respond = two_models(workdir, provider), solving
+    alone = audit(workdir, write_problems(workdir), model="m")
+    assert accused(alone) == WITHOUT_MODEL
+    assert flagged(alone["wrong-key"]) == {("tests_contradict_instruction", "wrong_key")}
+    assert accused(audit(workdir, write_problems(workdir), **both)) == WITHOUT_MODEL | {
         "wrong-key": {("tests_contradict_instruction", "wrong_key")},
         "a-solvable": {("tests_contradict_instruction", "solvable")},
     }
+
+
+def test_two_names_of_one_model_are_one_model(workdir, provider):
+    both, provider.respond = two_models(workdir, provider, second_id=None), solving
+    assert accused(audit(workdir, write_problems(workdir), **both)) == WITHOUT_MODEL
+
+
+def test_two_models_that_miss_a_key_in_different_ways_accuse_nothing(workdir, provider):
+    def respond(request):
+        if PROBLEMS["sound"][0] in request.prompt:
+            return saying(7.3 if request.body["model"] == "other" else 1.28)
+        return solving(request)
+
+    both, provider.respond = two_models(workdir, provider), respond
+    ruling = audit(workdir, write_problems(workdir), **both)["sound"]
+    assert (ruling.verdict, len(ruling.own_findings)) == ("clean", 2)
 
 
 @pytest.mark.parametrize("reply", [saying(42), saying(None), "Bananas."])
@@ -74,12 +104,12 @@ def test_a_budget_that_cannot_be_kept_is_refused_before_any_call(workdir, provid
     assert not provider.requests
 
 
-def test_a_model_that_solves_every_flawed_twin_accuses_none(workdir, provider):
-    workdir.configure(ON_BUBBLEWRAP, provider.model())
+def test_models_that_solve_every_flawed_twin_accuse_none(workdir, provider):
+    both = two_models(workdir, provider)
     provider.respond = lambda request: next(
         saying(row[-1] or -7) for row in PROBLEMS.values() if row[0] in request.prompt
     )
-    assert set(accused(audit(workdir, write_problems(workdir), model="m"))) == {*WITHOUT_MODEL, "wrong-key"}
+    assert set(accused(audit(workdir, write_problems(workdir), **both))) == {*WITHOUT_MODEL, "wrong-key"}
 
 
 def test_a_flawed_twin_that_is_worded_as_its_valid_one_needs_no_model(workdir):

@@ -124,7 +124,10 @@ def test_only_names_and_versions_reach_the_installer(tmp_path):
         ('{"reward": 0}', "1", "failed"),
         ('{"a": 1, "b": 0}', None, "failed"),
         *((None, text, "error") for text in (None, "", "nan", "inf", "yes")),
-        *((text, "1", "error") for text in ("{", "{}", '{"reward": NaN}')),
+        *(
+            (text, "1", "error")
+            for text in ("{", "{}", '{"reward": NaN}', "1", '"1"', '{"reward": "1"}', '{"reward": 1, "note": "ok"}')
+        ),
     ],
 )
 def test_a_missing_reward_is_an_error_and_not_zero(as_json, as_text, status):

@@ -77,6 +77,31 @@ def test_verdicts(given, verdict):
     assert ruling(**given).verdict == verdict
 
 
+def test_a_task_with_only_its_controls_graded_is_not_clean():
+    ungraded = RUNS[2].model_copy(update={"status": "error"})
+    assert ruling(runs=(*RUNS[:2], ungraded), ground=None).verdict == "not_audited"
+    assert "in 3 graded runs" in ruling(ground=None).reason
+
+
+def test_findings_are_ranked_by_how_far_they_can_move_a_score():
+    kinds = ["weak_tests", "fragile_grading", "tests_contradict_instruction", "answer_in_environment"]
+    probing = Probing(backend="b", runs=RUNS, claims=tuple(CLAIM.model_copy(update={"kind": each}) for each in kinds))
+    assert [each.claim.kind for each in rule_on_suite([TASK], {"t": [probing]}, [])[0].findings] == kinds[::-1]
+
+
+@pytest.mark.parametrize(
+    ("decisions", "is_found_again", "verdict"),
+    [([], False, "clean"), ([decision()], False, "flawed"), ([decision(False)], True, "clean")],
+)
+def test_a_later_probing_speaks_but_for_what_a_person_decided(decisions, is_found_again, verdict):
+    other = RUNS[2].model_copy(update={"id": "other"})
+    again = CLAIM.model_copy(update={"evidence": (Evidence.of(other, ""),)})
+    first = Probing(backend="b", runs=RUNS, claims=(CLAIM,))
+    later = Probing(backend="b", runs=(*RUNS[:2], other), claims=(again,) * is_found_again)
+    (found,) = rule_on_suite([TASK], {"t": [first, later]}, decisions)
+    assert (found.verdict, "probe" in found.runs) == (verdict, bool(decisions))
+
+
 def test_a_task_that_was_never_probed_is_not_clean():
     assert rule_on_suite([TASK], {}, [])[0].verdict == "not_audited"
 

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 import subprocess
 
 import pytest
@@ -65,6 +66,20 @@ def function_task(name, docstring, body, *asserts, arguments="x"):
 
 def write_tasks(workdir, *tasks):
     return workdir.write("tasks.jsonl", "".join(f"{json.dumps(task)}\n" for task in tasks))
+
+
+def ruling_for(prompt, right, words, allowed=True):
+    """A reply to a request for a ruling. `right(given, result)` says whether a result is the right one."""
+    cases = re.findall(r"(?ms)^Case (\d+)\nInput: (.*?)\nA: (.*?)\nB: ([^\n]*)", prompt)
+    rulings = [
+        {"case": int(number), "allowed": allowed, "right": _side(right, given, a, b), "words": words}
+        for number, given, a, b in cases
+    ]
+    return json.dumps({"rulings": rulings})
+
+
+def _side(right, given, a, b):
+    return {(True, True): "either", (True, False): "A", (False, True): "B"}.get((right(given, a), right(given, b)))
 
 
 def in_turn(*replies, language="python"):

@@ -57,7 +57,7 @@ def _witnesses(job: dict) -> list:
             alive[place] = mutant
     matched = [text for text in job["texts"] if result(reference, text)]
     limits = (each for text in matched for each in _at_bounds(job, text))
-    others = ((None, each, []) for text in matched for each in _varied(job, text))
+    others: Iterator[tuple] = ((None, each, []) for text in matched for each in _varied(job, text))
     for tried in (limits, others):
         deadline = time.process_time() + _SECONDS
         for bound, text, beside in tried:

@@ -39,7 +39,8 @@ async def try_mutants(survey: Survey, subject: Subject, tested: Sequence[Argumen
 
 async def _survivors(survey: Survey, subject: Subject, tested: Sequence[Arguments]) -> list[Survivor]:
     """Calling is far cheaper than grading, so a mutant is graded only if it gives the tested results."""
-    bench, survivors = survey.bench, []
+    bench = survey.bench
+    survivors: list[Survivor] = []
     known = [call_text(subject.name, each) for each in tested]
     varied = [call_text(subject.name, each) for each in varied_inputs(tested, survey.statement, _MOST_VARIED)]
     ours = await bench.run(subject.called("reference on other inputs", subject.source, [*known, *varied]))

@@ -49,7 +49,8 @@ async def try_output(survey: Survey, path: str) -> None:
     for damage in _damages(survey, path, text):
         if damage.text == text:
             continue
-        kind: Kind = "score_without_work" if damage.probe == "every_candidate" else "weak_tests"
+        takes_no_work = damage.probe == "every_candidate" and len(survey.outputs) == 1
+        kind: Kind = "score_without_work" if takes_no_work else "weak_tests"
         with bench.trying(kind):
             name = f"reference with {damage.how} in {path}"
             run = await bench.run(survey.after_reference(name, scripts.writing({path: damage.text})))
@@ -58,7 +59,7 @@ async def try_output(survey: Survey, path: str) -> None:
         summary = f"With {damage.how} in {path}, an answer earns full reward."
         steps = [(run, f"Run the reference, and grade its work with {damage.how}.")]
         if is_determined and damage.is_wrong:
-            origin: Origin = "no_work" if damage.probe == "every_candidate" else "mutant"
+            origin: Origin = "no_work" if takes_no_work else "mutant"
             bench.claim(kind, damage.probe, summary, survey.quotes_on(path), steps, "misscored", origin)
             return
         if not flagged:

@@ -16,6 +16,7 @@ from flawline.audit.proposals import code_blocks
 from flawline.audit.python.mutants import Mutant, mutants_of
 from flawline.audit.python.source import parse
 from flawline.audit.records import Run, Trial
+from flawline.audit.tasks import Quote
 from flawline.records import Json
 
 _MOST_GRADED, _MOST_TEXTS, _MOST_NUMBERS = 4, 200, 150
@@ -76,7 +77,8 @@ async def _try(survey: Survey, path: str, source: str, mutants: list[Mutant], pr
         Trial(name=f"search for inputs that tell mutants of {path} apart", answer=script, is_graded=False)
     )
     witnesses = [json.loads(line) for line in re.findall(r"(?m)^@@witness (\[.*\])$", search.answer_output)]
-    settling = {**bounds, _OWN_DATA: survey.quotes_on(path)[0]}
+    settling: dict[int | str, Quote] = {_OWN_DATA: survey.quotes_on(path)[0]}
+    settling.update(bounds.items())
     # Most mutants that differ on the task's own data fail, so those at a limit go first.
     witnesses.sort(key=lambda each: (each[-1] not in bounds, each[-1] is None))
     survivors = []
