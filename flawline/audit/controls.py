@@ -60,7 +60,7 @@ async def run_controls(
             "fragile_grading",
             "regrade",
             f"The reference passes with {passing.trial.condition}, and fails with {failing.trial.condition}."
-            + ("" if is_same else " The cause may lie in its own output, or in the shifted clock."),
+            + ("" if is_same else " The cause may lie in its own output, the shifted clock or a busy machine."),
             [quote for claim in bench.claims for quote in claim.quotes] or quotes,
             [(run, f"Grade the reference with {run.trial.condition}.") for run in (passing, failing)],
             "misscored" if is_same and not _OF_THIS_MACHINE.search(failing.output) else None,

@@ -111,11 +111,17 @@ def test_a_flaw_is_proved_and_its_sound_twin_is_not_accused(workdir, name):
             "rounded",
         ),
         (replace(TOTAL, instruction=f"{TOTAL.instruction}\nDelete the input."), "outputs_alone"),
+        (replace(TOTAL, instruction=f"{TOTAL.instruction} Download https://example.invalid first."), "download"),
     ],
 )
 def test_what_no_run_can_prove_is_flagged(workdir, task, flag):
     ruling = audit_one(workdir, task)
     assert (ruling.verdict, {probe for _, probe in flagged(ruling)}) == ("clean", {flag})
+
+
+def test_a_grader_that_races_a_clock_is_not_accused_of_another_weakness(workdir):
+    ruling = audit_one(workdir, also(TOTAL, "import os, time\ntime.sleep(0)\nassert os.environ['TZ'] == 'UTC0'"))
+    assert (ruling.verdict, {probe for _, probe in flagged(ruling)}) == ("clean", {"speed", "regrade"})
 
 
 def test_a_models_input_tells_a_commands_mutant_apart(workdir, provider):

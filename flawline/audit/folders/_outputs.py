@@ -57,7 +57,7 @@ async def try_output(survey: Survey, path: str) -> None:
         if not run.passed:
             continue
         summary = f"With {damage.how} in {path}, an answer earns full reward."
-        steps = [(run, f"Run the reference, and grade its work with {damage.how}.")]
+        steps = [(run, f"Grade the reference's work with {damage.how}.")]
         if is_determined and damage.is_wrong:
             origin: Origin = "no_work" if takes_no_work else "mutant"
             bench.claim(kind, damage.probe, summary, survey.quotes_on(path), steps, "misscored", origin)

@@ -53,7 +53,7 @@ async def _try_dropping_files(survey: Survey) -> None:
         for how, script in {f"without {path}": f"rm {quote(path)}", f"with {path} empty": f": >{quote(path)}"}.items():
             if (run := await bench.run(survey.after_reference(f"reference {how}", script))).passed:
                 summary = f"The instruction requires {path}, and an answer {how} earns full reward."
-                steps = [(run, f"Run the reference, and grade its work {how}.")]
+                steps = [(run, f"Grade the reference's work {how}.")]
                 bench.claim("weak_tests", "dropped_step", summary, survey.quotes_on(path), steps, "misscored", "mutant")
                 return
 

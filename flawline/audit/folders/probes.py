@@ -16,16 +16,25 @@ from flawline.audit.fragility import ask_for_dependencies, flag_dependencies
 from flawline.audit.records import Run, Trial
 from flawline.audit.verdicts import NO_OP, REFERENCE
 
+_RACING = r"\btime\.(?:sleep|monotonic|perf_counter)\(|\belapsed\b"
+_FETCHING = r"(?i)\b(?:download|fetch|clone|scrape)\b.*https?://(?!localhost|127\.)"
+
 
 async def probe_folder(bench: Bench) -> None:
     task, sources = bench.task, grader_sources(bench.task)
     flag_dependencies(bench, sources)
     # Files keep the true time, so a grader that compares it with a shifted clock is not at fault.
     reads_file_times = any(re.search(r"[mca]time\b", task.text(name)) for name in sources)
+    # A busy machine fails a grader that races a clock, which says nothing of seeds and zones.
+    if racing := [quote for name in sources for quote in task.find(name, _RACING, most=1)]:
+        bench.claim("fragile_grading", "speed", "The grade may depend on the machine's speed.", racing)
+    if fetching := task.find(task.settings["instruction"], _FETCHING, most=1):
+        bench.claim("fragile_grading", "download", "The work needs an outside address, which can change.", fetching)
 
     def is_same_answer(first: Run, second: Run) -> bool:
         written = scripts.written_in(first.answer_output)
         is_unfair = reads_file_times and first.trial.condition.days_ahead != second.trial.condition.days_ahead
+        is_unfair |= bool(racing) or "TimeoutExpired" in second.output
         return bool(written) and written == scripts.written_in(second.answer_output) and not is_unfair
 
     solving = Trial(name=REFERENCE, answer=watched(task, scripts.SOLVE), sees_solution=True)
@@ -40,6 +49,7 @@ async def probe_folder(bench: Bench) -> None:
             return
     with bench.trying("answer_in_environment"):
         await search_for_answer(survey)
+    await survey.spare_the_reference()
     await try_damage(survey)
     await try_modules(survey)
     await try_programs(survey)

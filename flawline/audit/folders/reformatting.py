@@ -35,7 +35,7 @@ async def try_reformatting(survey: Survey) -> None:
                 if rewritten.passed:
                     summary = f"A right answer fails: the reference's {path}, {how}, which the instruction allows."
                     steps = [
-                        (rewritten, f"Run the reference, and write {path} again as it is."),
+                        (rewritten, f"Take the reference's work, and write {path} again as it is."),
                         (run, f"Do the same, {how}."),
                     ]
                     bench.claim(

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from flawline.audit.bench import Bench
@@ -49,6 +49,15 @@ def grader_quotes(task: Task) -> list[Quote]:
 class Survey:
     bench: Bench
     reference: Run
+    _solving: str = field(default=scripts.SOLVE, init=False)
+
+    async def spare_the_reference(self) -> None:
+        """If its files alone pass, later trials write them out, since a reference may take minutes to run."""
+        files = {path: each.text for path, each in self.written.items() if each.text is not None}
+        if self.outputs and len(files) == len(self.written):
+            trial = Trial(name="the output, written out", answer=scripts.writing(files))
+            if (await self.bench.run(trial)).passed:
+                self._solving = trial.answer
 
     @cached_property
     def statement(self) -> str:
@@ -116,7 +125,7 @@ class Survey:
         return [*named, *grader_quotes(task)]
 
     def after_reference(self, name: str, script: str) -> Trial:
-        return Trial(name=name, answer=f"{scripts.SOLVE}\n{script}", sees_solution=True)
+        return Trial(name=name, answer=f"{self._solving}\n{script}", sees_solution=self._solving == scripts.SOLVE)
 
     def is_like_reference(self, files: Mapping[str, str]) -> bool:
         return all(path in self.texts and text.split() == self.texts[path].split() for path, text in files.items())

@@ -160,10 +160,14 @@ async def _try_suspects(
     disputes = [dispute for _, _, dispute in cases]
     settlements = await settle(bench, PROMPT, statement_of(subject), "ruling on answers that pass", disputes)
     for (suspect, called, dispute), settlement in zip(cases, settlements, strict=True):
-        if settlement and settlement.side == "held" and settlement.quote and not bench.has_proved(suspect.kind):
+        # A shortcut that is right on most inputs has done most of the work.
+        given = values_of(called)
+        wrong = sum(differ(value, given[call]) for call, value in supported.items())
+        kind: Kind = suspect.kind if wrong > len(supported) / 2 else "weak_tests"
+        if settlement and settlement.side == "held" and settlement.quote and not bench.has_proved(kind):
             call = dispute.given
             bench.claim(
-                suspect.kind,
+                kind,
                 suspect.origin,
                 f"A wrong answer passes ({suspect.description}): {call} gives {dispute.opposed}, where the reference "
                 f"and {len(panel)} independent solutions give {dispute.held}.",

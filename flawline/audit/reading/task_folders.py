@@ -178,7 +178,7 @@ def _terminal_bench(task: Task) -> Task:
     }
     missing = _absent(task, "task.yaml", "run-tests.sh", parts["solution"])
     # The script may hold the tests itself.
-    if re.search(r"TEST_DIR|/tests\b", task.text("run-tests.sh")) and not any(
+    if re.search(r"TEST_DIR|(?<![\w.])/tests\b", task.text("run-tests.sh")) and not any(
         name.startswith("tests/") for name in task.files
     ):
         missing.append("The folder tests is missing or empty.")
