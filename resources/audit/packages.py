@@ -33,7 +33,8 @@ def prepare_packages(project: Project, requirements: Sequence[str]) -> None:
             )
             temporary.rename(folder)
         except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-            cause = " ".join(str(error.stderr or "it took too long").split())[-300:]
-            raise SandboxFault(f"Its packages could not be installed: {cause}") from error
+            lines = str(error.stderr or "it took too long").strip().splitlines()
+            cause = next((line for line in lines if line.startswith("ERROR")), lines[-1]).removeprefix("ERROR: ")[:300]
+            raise SandboxFault(f"Its packages could not be installed as wheels: {cause}") from error
         finally:
             shutil.rmtree(temporary, ignore_errors=True)

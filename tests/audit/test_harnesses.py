@@ -25,7 +25,8 @@ OLD = {
     "COPY note /app\nCOPY note /srv\n",
     "client/note": "hi\n",
     "solution.yaml": "- command: cd /srv\n- command: cat note /app/note > /app/out.txt\n",
-    "run-tests.sh": f'python3 -m venv v && . v/bin/activate\necho "{SUMMARY}"\n'
+    "run-tests.sh": f"set -e; mv ~/.local/bin/uv /bin; python3 -m venv v; . v/bin/activate; deactivate\n"
+    f'echo "{SUMMARY}"\n'
     '[ "$(cat out.txt | xargs)" = "$WORD $WORD" ] && echo PASSED a::b || echo FAILED a::b\n',
 }
 

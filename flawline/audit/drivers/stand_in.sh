@@ -29,6 +29,10 @@ case $name in
     done
     # The real command does not put the working directory on the import path.
     exec python3 -P -m pytest -p no:cacheprovider "${kept[@]}" ;;
+  mv)
+    # The installer left nothing to move, and its stand-in is on the PATH already.
+    [[ $1 == */bin/uv || $1 == */bin/uvx ]] || exec /bin/mv "$@"
+    note "not run: mv $*" ;;
   sudo) exec "$@" ;;
   date)
     # A date that is given outranks this one.
@@ -46,10 +50,12 @@ case $name in
       venv)
         folder=.venv
         while shift && (($#)); do case $1 in -p | --python) shift ;; -*) ;; *) folder=$1 ;; esac; done
-        mkdir -p "$folder/bin" && : >"$folder/bin/activate"
+        mkdir -p "$folder/bin" /flawline/venv && echo 'deactivate() { :; }' >/flawline/venv/activate
         for tool in python python3 pip pytest; do
-          printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v $tool)" >"$folder/bin/$tool" && chmod +x "$folder/bin/$tool"
-        done ;;
+          [[ -e /flawline/venv/$tool ]] || printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v $tool)" >/flawline/venv/$tool
+        done
+        # Links, so that they are not taken for an answer's work.
+        chmod +x /flawline/venv/* && ln -sf /flawline/venv/* "$folder/bin" ;;
     esac
     note "not run: uv $*" ;;
   curl | wget)

@@ -105,7 +105,8 @@ async def try_program(survey: Survey, path: str) -> None:
         await claim_survivors(bench, instruction, survey.statement, survivors, grader_quotes(bench.task))
     elif passing:
         mutant, run = passing[0]
-        summary = f"With {mutant.edit} in {path}, the reference still passes. No input is known on which that matters."
+        summary = f"With {mutant.edit} on line {mutant.line} of {path}, the reference still passes."
+        summary += " No input is known on which that matters."
         bench.claim("weak_tests", "survivor", summary, survey.quotes_on(path), [(run, "Grade the edited program.")])
 
 

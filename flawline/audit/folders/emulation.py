@@ -19,7 +19,7 @@ from flawline.records import Json
 from flawline.sandbox import Job, Limits, Mount, Sandbox
 
 _PROGRAMS = ("folder_driver.py", "other_machine.py", "stand_in.sh")
-_STAND_INS = ("apt", "apt-get", "pip", "pip3", "uv", "uvx", "curl", "wget", "pytest", "sudo")
+_STAND_INS = ("apt", "apt-get", "pip", "pip3", "uv", "uvx", "curl", "wget", "pytest", "sudo", "mv")
 _DEVIATIONS, _PACKAGES = "/flawline/deviations", "/flawline/packages"
 
 
