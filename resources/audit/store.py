@@ -55,7 +55,7 @@ class SuiteStore:
 
     def earlier_tasks(self) -> list[Task]:
         """Each edited task as it was when it was last probed before."""
-        return [self._task(task_hash) for task_hash in self.manifest().earlier.values()]
+        return [self._task(each) for each in self.manifest().earlier.values() if self._task_path(each).exists()]
 
     def was_probed(self, task_hash: str) -> bool:
         return any((self._folder / "probes" / task_hash[:32]).glob("*.json"))

@@ -9,7 +9,7 @@ from flawline.audit.controls import is_of_this_machine
 from flawline.audit.folders.dockerfile import workdir_of
 from flawline.audit.folders.survey import Survey, grader_quotes
 from flawline.audit.records import Kind, Run, Trial
-from flawline.audit.tasks import Task
+from flawline.audit.tasks import Task, printable
 
 _KINDS: dict[str, Kind] = {"right": "tests_contradict_instruction", "wrong": "weak_tests"}
 _MOST_ANSWERS = 100
@@ -19,10 +19,11 @@ async def try_known_answers(survey: Survey) -> None:
     bench, task = survey.bench, survey.bench.task
     for worth, kind in _KINDS.items():
         for number, (name, files) in enumerate(_entries(task, f"answers/{worth}/").items()):
-            script = _script(survey, name, files) if number < _MOST_ANSWERS else None
+            can_be_run = number < _MOST_ANSWERS and all(file == printable(file) for file in files)
+            script = _script(survey, name, files) if can_be_run else None
             if script is None:
                 summary = f"{name} was not run. Give at most {_MOST_ANSWERS}, each a .sh script or a folder of files."
-                bench.claim(kind, f"unplaced {name}", summary, [])
+                bench.claim(kind, f"unplaced_{worth}_{number}", summary, [])
                 continue
             with bench.trying(kind):
                 run = await bench.run(Trial(name=name, answer=script))

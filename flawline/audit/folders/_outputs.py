@@ -71,7 +71,7 @@ async def try_output(survey: Survey, path: str) -> None:
 def _damages(survey: Survey, path: str, text: str) -> Iterator[_Damage]:
     listing, is_computed = listing_of(path, text), bool(_ASKS_FOR_A_VALUE.search(survey.statement))
     is_one_value = listing is None and len(text.split()) == 1 and not text.startswith(("{", "["))
-    if listing:
+    if listing and listing.records:
         yield from _of_listing(survey, listing)
     elif is_one_value:
         yield from _hedges(survey, text.strip())
