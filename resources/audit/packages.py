@@ -25,20 +25,16 @@ def prepare_packages(project: Project, requirements: Sequence[str]) -> None:
         if folder.exists():
             return
         temporary = aside(folder)
-        installer = (
-            ["uv", "pip", "install", "--python", sys.executable]
-            if shutil.which("uv")
-            else [sys.executable, "-m", "pip", "install"]
-        )
-        compiling = ["--compile-bytecode"] if installer[0] == "uv" else []
-        command = [*installer, *compiling, "--only-binary", ":all:", "--target", str(temporary), *requirements]
+        command = [sys.executable, "-m", "pip", "install", "--only-binary", ":all:", "--target", str(temporary)]
+        command += ["--quiet", "--no-input", "--disable-pip-version-check", *requirements]
         try:
             subprocess.run(
                 command, cwd=folder.parent, capture_output=True, text=True, timeout=_INSTALLING_S, check=True
             )
             temporary.rename(folder)
         except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-            cause = " ".join(str(error.stderr or "it took too long").split())[-300:]
-            raise SandboxFault(f"Its packages could not be installed: {cause}") from error
+            lines = str(error.stderr or "it took too long").strip().splitlines()
+            cause = next((line for line in lines if line.startswith("ERROR")), lines[-1]).removeprefix("ERROR: ")[:300]
+            raise SandboxFault(f"Its packages could not be installed as wheels: {cause}") from error
         finally:
             shutil.rmtree(temporary, ignore_errors=True)
