@@ -151,6 +151,8 @@ class Benchmark(ABC):
     """Besides `no_answer` and `not_scored`."""
     metrics: Sequence[Metric]
     """The first is the headline."""
+    marks: Sequence[str] = ()
+    """Labels that say how a grade was reached. The report does not count them among the causes of failure."""
     rules: Sequence[Rule[Any]] = ()
     key_checks: Sequence[KeyCheck] = ()
     judge_settings: Sequence[str] = ()
@@ -185,6 +187,15 @@ class Benchmark(ABC):
         from flawline.reading.replies import read_plain_replies
 
         return read_plain_replies(path, self.variants[0].name)
+
+    def read_import(self, paths: Sequence[Path], options: Json, frozen: Sequence[Item] | None) -> Import:
+        """For a benchmark that takes several paths or `options`, or finds its replies' items among the `frozen` ones.
+
+        If the import `has_items`, the freeze is given the other paths as the option `more_paths`.
+        """
+        if len(paths) > 1 or options:
+            raise RefusedInput(f"{self.name} imports one path at a time, and takes neither --scorer nor --index-base.")
+        return self.read_replies(paths[0])
 
     def task_files(self, inputs: Json) -> Mapping[str, str]:
         """An item's working folder, for an agent that works outside Flawline: the texts of its files, by path."""

@@ -19,6 +19,8 @@ NO_ANSWER = "no_answer"
 NOT_SCORED = "not_scored"
 NOT_JUDGED = "not judged"
 RULE = "rule"
+INTERRUPTED = "is_interrupted"
+"""Among the stored settings of an import whose run ended early."""
 
 
 @dataclass(frozen=True)
@@ -167,6 +169,10 @@ class ImportedCollection:
     settings: Json = field(default_factory=dict)
     asked: frozenset[str] | None = None
     """The ids of the items that were put to the model, if not the whole split. The collection is then partial."""
+    details: Mapping[str, Json] = field(default_factory=dict)
+    """By item id, what `grade` sees as the reply's detail, such as the grade that another tool gave it."""
+    is_interrupted: bool = False
+    """Whether its run ended early. It is then partial, even on a split that holds only what it answered."""
 
 
 @dataclass(frozen=True)

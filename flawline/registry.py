@@ -9,6 +9,8 @@ from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, suggest
 
 ENTRY_POINT_GROUP = "flawline.benchmarks"
+_LATECOMERS = ("questions",)
+"""Added after the first release, when a user's own benchmark may already have had the name. Theirs keeps it."""
 
 
 @cache
@@ -16,7 +18,7 @@ def benchmarks() -> dict[str, Benchmark]:
     """Each of our packages with a `benchmark.py` has a `BENCHMARK` in it. An entry point names a `Benchmark` class."""
     packages = sorted((path.parent.name for path in Path(__file__).parent.glob("*/benchmark.py")), reverse=True)
     own = [import_module(f"flawline.{package}.benchmark").BENCHMARK for package in packages]
-    found = {benchmark.name: benchmark for benchmark in own}
+    found = {benchmark.name: benchmark for benchmark in own if benchmark.name not in _LATECOMERS}
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:
             added = entry.load()()
@@ -26,7 +28,7 @@ def benchmarks() -> dict[str, Benchmark]:
         if added.name in found or not (added.name.isascii() and added.name.isidentifier()):
             raise RefusedInput(f"{entry.value}: the name {added.name!r} is taken, or is not letters, digits and _.")
         found[added.name] = added
-    return found
+    return found | {benchmark.name: benchmark for benchmark in own if benchmark.name not in found}
 
 
 def find_benchmark(name: str) -> Benchmark:

@@ -218,6 +218,22 @@ COLLECTIONS = Table(
     },
     unique=("fingerprint",),
 )
+AUDIT_SUSPECTS = Table(
+    "audit_suspects",
+    _TASK
+    | {
+        "suspicion": Column("From 0 to 1. It orders the items, and is not a probability.", "DOUBLE", least=0, most=1),
+        "suggested_answer": _note("The answer that the models prefer to the key, if there is one."),
+        "reason": Column("Why the item is suspect."),
+        "rank": Column("The place in the suite's list, from 1.", "BIGINT", least=1),
+        "kinds": Column("The signs against it, separated by commas."),
+        "votes": Column("The models that gave each answer, as JSON."),
+        "decision": _note("confirmed or rejected, if a person has said."),
+        "decided_by": _note("Who said so."),
+        "corrected_answer": _note("The right key, if that person gave one."),
+    },
+    unique=("task_id",),
+)
 CALLS = Table(
     "calls",
     _KEY

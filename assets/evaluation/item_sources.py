@@ -52,6 +52,8 @@ def _read(caller: Caller, benchmark: Benchmark, written: str, options: FreezeOpt
         return benchmark.read_items(path)
     if options.tune_list is not None:
         given["tune_list"] = str(locate(project.folder, options.tune_list))
+    if options.more_paths:
+        given["more_paths"] = [str(locate(project.folder, each)) for each in options.more_paths]
     if model is None:
         return wait_for(benchmark.prepare_items(path, given, None))
     find_model(project.config, model)

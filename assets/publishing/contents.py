@@ -7,6 +7,7 @@ from pathlib import Path
 from assets.audit.state import TABLE_OF, all_suites
 from assets.evaluation.collection_settings import changed_judges, changed_settings
 from assets.evaluation.state import PartitionState, all_partitions
+from assets.publishing.suspects import suspect_rows
 from assets.tables.code_versions import whole_version
 from flawline.digests import canonical_json, digest
 from flawline.records import Json
@@ -19,7 +20,7 @@ from resources.storage.tables import Entry, TableStore
 from resources.storage.warehouse import Contents, Stamp, build_warehouse, read_stamp
 from schemas.names import CollectionKey
 from schemas.stored.manifests import Header
-from schemas.tables import CHECKS, COLLECTIONS
+from schemas.tables import AUDIT_SUSPECTS, CHECKS, COLLECTIONS
 
 
 def present_stamp(project: Project) -> Stamp:
@@ -85,7 +86,8 @@ def gather(project: Project, tables: TableStore) -> Contents:
             if entry.file and tables.is_intact(stage, suite.key, entry.file):
                 files[audited.name].append(tables.path(stage, suite.key, entry.file))
             checks += _check_rows(suite.key, stage, entry)
-    return Contents(files, stale, [(COLLECTIONS, logbook), (CHECKS, checks)], present_prices(project.config))
+    listed = [(COLLECTIONS, logbook), (CHECKS, checks), (AUDIT_SUSPECTS, suspect_rows(project, tables))]
+    return Contents(files, stale, listed, present_prices(project.config))
 
 
 def _check_rows(key: CollectionKey, stage: str, entry: Entry) -> list[Json]:

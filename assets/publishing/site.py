@@ -10,6 +10,7 @@ from assets.nightly.assessment import drift_sections
 from assets.publishing.audits import read_audits
 from assets.publishing.contrasts import contrast_sections, contrasts_digest
 from assets.publishing.evaluations import read_splits
+from assets.publishing.suspects import read_key_audits
 from assets.tables.code_versions import whole_version
 from flawline.digests import digest
 from flawline.report.content import SplitReport
@@ -58,7 +59,9 @@ def write_report(project: Project, is_public: bool = False) -> Path:
             is_public, Analyses(version, partial(contrast_sections, project), partial(drift_sections, project))
         )
         with folder.replacing(), _collecting_seldom():
-            Site(folder, pages, whole_version()).draw(splits, read_audits(project), now())
+            Site(folder, pages, whole_version()).draw(
+                splits, [*read_key_audits(project, splits), *read_audits(project)], now()
+            )
         write_atomically(cache / "stamp", stamp)
     return path
 

@@ -1,12 +1,12 @@
-"""A user's table (CSV, TSV, xlsx, JSON or JSON Lines) as rows with known column names."""
+"""A user's table (CSV, TSV, xlsx, Parquet, JSON or JSON Lines, gzipped or not) as rows with known column names."""
 
 import csv
 import io
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 from flawline.errors import RefusedInput, name_some
 from flawline.reading._faults import Faults
 from flawline.reading._workbook import Shown, UnsavedFormula, Workbook
-from flawline.reading.text import MAX_FILE_BYTES, json_lines, parse_json, read_bytes, read_text
+from flawline.reading.text import MAX_FILE_BYTES, _unpacked, decode_text, json_lines, parse_json, read_bytes
 
 MAX_ROWS = 1_000_000
 MAX_TITLE_ROWS = 50
@@ -49,13 +49,25 @@ class Table:
 
 @dataclass(frozen=True)
 class Columns:
+    """`aliases` are a column's other headings, the likeliest first: of several that a table has, that one is read."""
+
     required: Sequence[str]
     optional: Sequence[str] = ()
+    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
+    guarded: Sequence[str] | None = None
+    """The columns whose misspelling is refused. By default, all the optional ones."""
+    unheaded: Sequence[str] = ()
+    """The columns of a delimited file with no header, whose rows each end in a capital letter, as MMLU's do."""
 
     def match(self, header: Iterable[Any]) -> list[str | None]:
         """The known name of each heading, whatever its case, spacing or punctuation; None for other headings."""
-        known = {_squash(name): name for name in (*self.required, *self.optional)}
-        return [known.get(_squash(heading)) for heading in header]
+        headings = [_squash(heading) for heading in header]
+        known = {}
+        for name in (*self.required, *self.optional):
+            spellings = map(_squash, (name, *self.aliases.get(name, ())))
+            if present := next((spelling for spelling in spellings if spelling in headings), None):
+                known[present] = name
+        return [known.get(heading) for heading in headings]
 
     def missing_from(self, header: Iterable[Any]) -> list[str]:
         found = self.match(header)
@@ -69,7 +81,7 @@ class Columns:
         for heading, name in zip(header, found, strict=True):
             if name and found.count(name) > 1:
                 raise RefusedInput(f"{place}: the column {name!r} appears twice.")
-            for wanted in self.optional:
+            for wanted in self.optional if self.guarded is None else self.guarded:
                 seen, known = _squash(heading), _squash(wanted)
                 is_similar = OSA.distance(seen, known) <= len(known) // 4 or known in seen
                 if name is None and wanted not in found and is_similar:
@@ -82,13 +94,16 @@ class Columns:
 def read_table(path: Path, columns: Columns, faults: Faults | None = None) -> Table:
     """Given `faults`, rows that cannot be read are noted there and left out, and the caller must refuse them."""
     found = faults or Faults()
-    if read_bytes(path).startswith(b"PK\x03\x04"):
+    content, suffix = read_bytes(path), Path(path.name.lower().removesuffix(".gz")).suffix
+    if content.startswith(b"PK\x03\x04"):
         table = _read_workbook(path, columns, found)
-    elif path.suffix.lower() in (".xls", ".ods", ".numbers", ".parquet"):
+    elif suffix == ".parquet" or (content.startswith(b"PAR1") and content.endswith(b"PAR1")):
+        table = _read_parquet(path, columns, found)
+    elif suffix in (".xls", ".ods", ".numbers"):
         raise RefusedInput(f"{path}: this format is not read. Save the table as xlsx or CSV.")
     else:
-        text = read_text(path)
-        is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(("{", "[{", "[\n"))
+        text = decode_text(_unpacked(content, path), path)
+        is_json = suffix in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(("{", "[{", "[\n"))
         table = (_read_json if is_json else _read_delimited)(text, path, columns, found)
     if faults is None or not table.rows:
         found.refuse_any()
@@ -119,6 +134,22 @@ def _read_json(text: str, path: Path, columns: Columns, faults: Faults) -> Table
             document = lists[0] if len(lists) == 1 else document
         listed = document if isinstance(document, list) else [document]
         records = [(f"{path}, record {number}", record) for number, record in enumerate(listed, start=1)]
+    return _table_of(records, path, columns, faults)
+
+
+def _read_parquet(path: Path, columns: Columns, faults: Faults) -> Table:
+    import polars as pl
+
+    try:
+        with path.open("rb") as file:
+            frame = pl.read_parquet(file, n_rows=MAX_ROWS + 1)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise RefusedInput(f"{path}: this is not a whole Parquet file ({error}).") from error
+    records = [(f"{path}, row {number}", row) for number, row in enumerate(frame.iter_rows(named=True), start=1)]
+    return _table_of(records, path, columns, faults)
+
+
+def _table_of(records: list[tuple[str, Any]], path: Path, columns: Columns, faults: Faults) -> Table:
     if len(records) > MAX_ROWS:
         raise RefusedInput(f"{path}: the table is over the limit of {MAX_ROWS:,} rows.")
     rows, names_by_header = [], {}
@@ -149,10 +180,18 @@ def _read_delimited(text: str, path: Path, columns: Columns, faults: Faults) -> 
         for cells in [next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
     ]
     missing, index, separator, header = min(candidates, key=lambda candidate: len(candidate[0]))
+    if missing and _is_unheaded(text, columns):
+        lines = chain([(0, columns.unheaded)], _split_lines(text, ",", 0, path))
+        return Table(_rows(lines, columns, f"{path}, line", faults), ",")
     if missing:
         raise _no_header(f"{path}, line {index + 1}", missing, header, columns)
     body = text.split("\n", index)[-1]
     return Table(_rows(_split_lines(body, separator, index, path), columns, f"{path}, line", faults), separator)
+
+
+def _is_unheaded(text: str, columns: Columns) -> bool:
+    first = next(csv.reader(io.StringIO(text)), [])
+    return bool(first) and len(first) == len(columns.unheaded) and re.fullmatch("[A-Z]", first[-1].strip()) is not None
 
 
 def _split_lines(body: str, separator: str, skipped: int, path: Path) -> Iterator[NumberedCells]:
@@ -224,7 +263,7 @@ def _rows(lines: Iterator[NumberedCells], columns: Columns, place: str, faults: 
     for number, raw in lines:
         cells = [_tidy(cell) for cell in raw]
         named = {name: cells[index] for index, name in known.items() if index < len(cells)}
-        is_repeated_header = len(named) == len(known) and all(_is_heading(*each) for each in named.items())
+        is_repeated_header = len(named) == len(known) and all(_is_heading(header[at], cells[at]) for at in known)
         if all(cell is None for cell in cells[first:]) or is_repeated_header:
             continue
         if len(rows) == MAX_ROWS:

@@ -1,7 +1,10 @@
 """A user's file as text, whatever saved it."""
 
+import gzip
+import io
 import json
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -32,6 +35,19 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise RefusedInput(f"{path}: cannot be read ({error.strerror}).") from error
+
+
+def _unpacked(content: bytes, path: Path) -> bytes:
+    """What a gzipped file holds. Any other content stays as it is."""
+    if not content.startswith(b"\x1f\x8b"):
+        return content
+    try:
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise RefusedInput(f"{path}: this gzipped file is damaged ({error}).") from error
+    if len(unpacked) > MAX_FILE_BYTES:
+        raise RefusedInput(f"{path}: unpacked, the file is over the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    return unpacked
 
 
 def read_text(path: Path) -> str:

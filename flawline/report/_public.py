@@ -32,6 +32,8 @@ def public_audit(audit: AuditReport) -> AuditReport:
         flawed_item_ids=audit.flawed_item_ids,
         command=audit.command,
         checks=_statuses(audit.checks),
+        verdict_titles=audit.verdict_titles,
+        corrected=audit.corrected,
     )
 
 

@@ -79,8 +79,19 @@ class Board:
     def has_flawed_items(self) -> bool:
         return bool(self.audit and self.audit.flawed_item_ids)
 
+    @property
+    def sound_title(self) -> str:
+        return "With corrections" if self.audit and self.audit.corrected else "Without flawed items"
+
+    def corrected_rank(self, each: Evaluation) -> int | None:
+        scores = self.audit.corrected if self.audit else {}
+        values = {run.title: scores[run.title].value for run in self.contenders if run.title in scores}
+        return standing._ranks(values).get(each.title)
+
     def without_flawed(self, each: Evaluation) -> Score | None:
         """The headline without the confirmed-flawed items, and the rest of their groups: half a pair is no trial."""
+        if self.audit and self.audit.corrected:
+            return self.audit.corrected.get(each.title)
         flawed = set(self.audit.flawed_item_ids if self.audit else ())
         groups = {case.item.group for case in each.cases if case.item.id in flawed}
         sound = [case for case in each.cases if case.item.group not in groups]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from flawline.benchmark import Benchmark
 from flawline.checks import Finding
+from flawline.records import Score
 from flawline.report._blocks import Block, Contrast, Figure, Linked, Paragraph, Section, Table, Verbatim
 from flawline.report._evaluation import Call, Evaluation, LogbookEntry
 
@@ -50,6 +51,8 @@ class AuditedTask:
     blocks: Sequence[Block] = ()
     kinds: Sequence[str] = ()
     """The kinds of flaw that were proved, by which the tasks can be filtered."""
+    note: str = ""
+    """Shown beside its name in the list, in place of the kinds. A public report leaves it out."""
 
 
 @dataclass(frozen=True)
@@ -73,3 +76,7 @@ class AuditReport:
     command: str = ""
     """The command that repeats the audit."""
     checks: Mapping[str, Finding] = field(default_factory=dict)
+    verdict_titles: Mapping[str, str] = field(default_factory=dict)
+    """For an audit that has verdicts of its own, as a list of suspect keys does."""
+    corrected: Mapping[str, Score] = field(default_factory=dict)
+    """By a run's title, its headline with the corrections that people have made to the split."""

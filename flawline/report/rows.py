@@ -14,7 +14,7 @@ from flawline.report.rendering import VERDICTS, macros
 from flawline.report.wording import spoken
 from flawline.review.agreement import reviews_of
 
-_TONES = {"clean": "good", "flawed": "bad", "awaiting_confirmation": "warn"}
+_TONES = {"clean": "good", "flawed": "bad", "awaiting_confirmation": "warn", "strong": "warn"}
 
 
 def item_listing(benchmark: Benchmark, each: Evaluation, is_public: bool, write: Write | None = None) -> Listing:
@@ -63,15 +63,17 @@ def _metric_values(case: Case, trials: dict[str, dict[str, bool | None]]) -> lis
 
 
 def task_listing(audit: AuditReport, is_public: bool, write: Write) -> Listing:
+    verdicts = audit.verdict_titles or VERDICTS
+
     def row(position: int, task: AuditedTask) -> Row:
         kinds = list(dict.fromkeys(task.kinds)) if task.verdict == "flawed" or not is_public else []
         return Row(
             f"Item {position}" if is_public and audit.benchmark else task.task_id,
-            VERDICTS.get(task.verdict, task.verdict),
+            verdicts.get(task.verdict, task.verdict),
             _TONES.get(task.verdict, ""),
-            spoken(", ".join(kinds)),
+            task.note or spoken(", ".join(kinds)),
             {"verdict": [task.verdict], "kind": kinds},
             [] if is_public else [macros("item.html").task(task)],
         )
 
-    return Listing("task", starmap(row, enumerate(audit.tasks, start=1)), {"verdict": VERDICTS, "kind": {}}, write)
+    return Listing("task", starmap(row, enumerate(audit.tasks, start=1)), {"verdict": verdicts, "kind": {}}, write)

@@ -71,6 +71,7 @@ class Site:
                 [split.dataset_hash, split.source, {name: asdict(finding) for name, finding in split.checks.items()}],
                 [[each.version, dict(each.split_sizes)] for each in split.evaluations],
                 board.audit and [board.audit.suite, board.audit.state, list(board.audit.flawed_item_ids)],
+                board.audit and {title: [each.successes, each.n] for title, each in board.audit.corrected.items()},
                 self._pages.analyses.version(split),
             ]
         )

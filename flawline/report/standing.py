@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from flawline.benchmark import Metric
@@ -105,6 +105,12 @@ def contenders(board: Sequence[Evaluation], metric: Metric) -> list[Evaluation]:
     current = [each for each in board if not each.is_baseline and metric.name not in each.stale]
     whole = [each for each in current if not each.is_partial]
     return [each for each in whole or current if _can_be_ranked(each, metric)]
+
+
+def _ranks(values: Mapping[str, float | None]) -> dict[str, int]:
+    """Higher is better, and equal values share a place."""
+    known = {name: value for name, value in values.items() if value is not None}
+    return {name: 1 + sum(other > value for other in known.values()) for name, value in known.items()}
 
 
 def floor_of(board: Sequence[Evaluation], metric: Metric) -> Evaluation | None:

@@ -26,7 +26,8 @@ class Tally:
 
 def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:
     failed = [case for case in each.cases if case.outcome != NOT_SCORED and not benchmark.is_correct(case.outcome)]
-    labels = Counter(name for case in failed for name in dict.fromkeys(label.label for label in case.labels))
+    named = (name for case in failed for name in dict.fromkeys(label.label for label in case.labels))
+    labels = Counter(name for name in named if name not in benchmark.marks)
     judging = list(each.judging_costs.values())
     return Tally(
         items=len(each.cases),

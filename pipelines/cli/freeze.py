@@ -8,6 +8,11 @@ from typer import Option
 from pipelines.cli.app import BenchmarkName, SplitName, app, open_project
 from pipelines.cli.terminal import plain, say
 
+IndexBase = Annotated[
+    str | None,
+    Option(metavar="0|1|none", help="Questions: the index of the first choice, or none if keys are choices' texts."),
+]
+
 
 def _papers(metavar: str, text: str) -> Any:
     return Option(metavar=metavar, help=text, rich_help_panel="Papers, with --from")
@@ -21,6 +26,7 @@ def freeze(
     seed: Annotated[int | None, Option(metavar="N", help="Generate a fresh split with the make-up of eval.")] = None,
     size: Annotated[int | None, Option(metavar="N", help="Generate this many items.")] = None,
     hard: Annotated[bool, Option("--hard", help="Generate items with the make-up of hard.")] = False,
+    index_base: IndexBase = None,
     subset: Annotated[str | None, _papers("NAME", "One subset of FLAWS: openai or gemini.")] = None,
     tune: Annotated[int | None, _papers("N", "Freeze N papers as SPLIT-tune, and the rest as SPLIT-eval.")] = None,
     tune_list: Annotated[str | None, _papers("FILE", "The same, with the papers that the file lists.")] = None,
@@ -37,6 +43,7 @@ def freeze(
         seed=seed,
         size=size,
         hard=hard or None,
+        index_base=index_base,
         subset=subset,
         tune=tune,
         tune_list=tune_list,

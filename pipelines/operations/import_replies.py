@@ -22,20 +22,31 @@ from schemas.options.run import RunOptions
 
 
 def import_replies(
-    project: Project, name: str, path: Path, split_name: str, model: str | None, is_offline: bool, log: Log
+    project: Project,
+    name: str,
+    path: Path | Sequence[Path],
+    split_name: str,
+    model: str | None,
+    is_offline: bool,
+    log: Log,
+    index_base: str | None = None,
+    scorer: str | None = None,
 ) -> Evaluated:
     benchmark = find_benchmark(name)
     split = Partition(name, check_name("split", split_name))
     project.variants(benchmark)  # Bad settings are refused before anything is stored.
-    source = str(path.resolve() if path.exists() else path)
-    found = benchmark.read_replies(path)
-    if found.has_items and project.splits.find(name, split_name):
+    paths = [path] if isinstance(path, Path) else list(path)
+    source, *more = (str(each.resolve() if each.exists() else each) for each in paths)
+    options = {name: value for name, value in (("index_base", index_base), ("scorer", scorer)) if value is not None}
+    frozen = project.splits.items(name, split_name) if project.splits.find(name, split_name) else None
+    found, place = benchmark.read_import(paths, options, frozen), name_some(paths)
+    if found.has_items and frozen is not None:
         released = benchmark.read_items(Path(source)).items
-        found = _narrowed(benchmark, found, released, project.splits.items(name, split_name))
+        found = _narrowed(benchmark, found, released, frozen)
     if not found.collections:
-        raise RefusedInput(f"{path} holds no reply to any item of the split {split_name!r}.")
+        raise RefusedInput(f"{place} holds no reply to any item of the split {split_name!r}.")
     collections = {}
-    for each in _named(found.collections, model, path):
+    for each in _named(found.collections, model, place):
         partition = Partition(name, split_name, check_name("model", IMPORT_PREFIX + each.model))
         collections[partition.collection(each.variant, check_name("round", each.round))] = each
     for note in found.notes:
@@ -46,13 +57,15 @@ def import_replies(
         _check_sandbox(project, log)
     with Launcher(project, log) as launcher:
         if found.has_items:
-            is_frozen = launcher.freeze(split, FreezeOptions(path=source))
+            is_frozen = launcher.freeze(
+                split, FreezeOptions(path=source, more_paths=more or None, index_base=index_base)
+            )
         else:
             is_frozen = launcher.freeze_if_needed([split])
         if not is_frozen:
             return Evaluated(is_complete=False)
         for each in collections.values():
-            check_import(str(path), each, project.splits.items(name, split_name), split_name)
+            check_import(place, each, project.splits.items(name, split_name), split_name)
         for key, each in collections.items():
             store_import(project, key, each, log)
         work: Work = {key.partition: RunOptions(offline=is_offline) for key in collections}
@@ -84,7 +97,7 @@ def _narrowed(benchmark: Benchmark, found: Import, released: Sequence[Item], fro
     return Import(collections, notes=(*found.notes, note))
 
 
-def _named(collections: Sequence[ImportedCollection], model: str | None, path: Path) -> list[ImportedCollection]:
+def _named(collections: Sequence[ImportedCollection], model: str | None, path: str) -> list[ImportedCollection]:
     """`--model` names the one model that the path holds, or picks among several."""
     if model is None:
         return list(collections)

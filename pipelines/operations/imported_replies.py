@@ -6,7 +6,7 @@ from assets.evaluation.collection_settings import new_header
 from flawline._storable import storable
 from flawline.digests import digest
 from flawline.errors import RefusedInput, name_some
-from flawline.records import UNSCORED_STATUSES, ImportedCollection, Item
+from flawline.records import INTERRUPTED, UNSCORED_STATUSES, ImportedCollection, Item, Json
 from flawline.registry import find_benchmark
 from resources.calls import Caller, LedgerSession
 from resources.event_loop import wait_for, work_through
@@ -38,7 +38,7 @@ def store_import(project: Project, key: CollectionKey, imported: ImportedCollect
             if find_benchmark(key.benchmark).needs_sandbox:
                 _run_work(caller, key, answered, imported, new, log)
         entries = digest([record.steps[0].entry for record in new.values()])
-        header = new_header(project, key, {"model": imported.settings, "first_import": entries})
+        header = new_header(project, key, {"model": _settings(imported), "first_import": entries})
         manifest = project.manifests.load(key)
         scored = {
             item_id: record
@@ -50,6 +50,8 @@ def store_import(project: Project, key: CollectionKey, imported: ImportedCollect
             log(f"{key}: {len(differing)} replies differ from an earlier import, which is replaced and kept aside.")
         if manifest is None or differing or manifest.header.dataset_hash != header.dataset_hash:
             manifest = Manifest(header=header, records={})
+        elif manifest.header.settings["model"].get(INTERRUPTED) and not imported.is_interrupted:
+            manifest.header = header  # The run has been finished since.
         absent = "The import holds no reply to this item."
         askable = {item.id for item in items if find_benchmark(key.benchmark).is_asked(item, key.variant)}
         expected = askable if imported.asked is None else imported.asked
@@ -61,8 +63,19 @@ def store_import(project: Project, key: CollectionKey, imported: ImportedCollect
         project.manifests.save(manifest, "replies")
 
 
+def _settings(imported: ImportedCollection) -> Json:
+    settings = dict(imported.settings)
+    if imported.is_interrupted:
+        settings[INTERRUPTED] = True
+    if imported.details:
+        # The same replies with other grades are another collection, which must not take this one's fingerprint.
+        settings["details"] = digest(dict(imported.details))[:16]
+    return settings
+
+
 def _record(ledger: Ledger, key: CollectionKey, item: Item, imported: ImportedCollection) -> ItemRecord:
-    completion, detail = imported.completions[item.id], imported.settings.get("reply_detail", {})
+    completion = imported.completions[item.id]
+    detail = imported.settings.get("reply_detail", {}) | imported.details.get(item.id, {})
     name = shard_name(key.benchmark, key.model, key.round)
     shard, entry_key = ledger.shard(name), digest([key.variant, item.id, item.inputs, asdict(completion)])
     record = Record(item_id=item.id, role="import", request={}, completion=completion, is_final=True)

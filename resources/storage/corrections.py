@@ -1,4 +1,4 @@
-"""People's corrections of one split's judgements. Each reading of a sheet is a file, named by its content's hash."""
+"""People's corrections of one split's judgements and keys. Each sheet or decision is a file, named by its content's hash."""
 
 import json
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from flawline.digests import canonical_json, digest, digest_bytes
 from flawline.errors import DamagedData
+from flawline.questions.analyses._decisions import KeyDecision
 from flawline.records import Json
 from flawline.review.correcting import Correction
 from resources.storage.files import path_of, write_atomically
@@ -23,16 +24,31 @@ class Corrections:
 
     def standing(self) -> dict[str, Correction]:
         """By question. The latest verdict stands, and the earlier ones are kept."""
-        readings = sorted(map(_read, self._paths()), key=lambda reading: reading["at"])
-        return {each["question"]: Correction(**each) for reading in readings for each in reading["corrections"]}
+        corrections = (each for reading in self._readings() for each in reading["corrections"])
+        return {each["question"]: Correction(**each) for each in corrections}
+
+    def key_decisions(self) -> dict[str, KeyDecision]:
+        """By item id. The latest stands."""
+        decisions = (each for reading in self._readings() for each in reading.get("keys", ()))
+        return {each["item_id"]: KeyDecision(**each) for each in decisions}
+
+    def decide(self, decision: KeyDecision) -> None:
+        if self.key_decisions().get(decision.item_id) != decision:
+            self._write({"corrections": [], "keys": [asdict(decision)]})
 
     def add(self, corrections: Sequence[Correction]) -> None:
         """Reading a sheet a second time adds nothing."""
         standing = self.standing()
         new = [asdict(each) for each in corrections if standing.get(each.question) != each]
         if new:
-            reading = {"format": FORMAT, "at": now(), "corrections": new}
-            write_atomically(self.folder / _name(reading), canonical_json(reading).encode())
+            self._write({"corrections": new})
+
+    def _write(self, content: Json) -> None:
+        reading = {"format": FORMAT, "at": now(), **content}
+        write_atomically(self.folder / _name(reading), canonical_json(reading).encode())
+
+    def _readings(self) -> list[Json]:
+        return sorted(map(_read, self._paths()), key=lambda reading: reading["at"])
 
     def _paths(self) -> list[Path]:
         return sorted(self.folder.glob("[!.]*.json"))

@@ -9,7 +9,7 @@ from flawline.records import Json
 
 PARTS = ("tune", "eval")
 MOST_PER_PAPER = 1000
-_ONLY_WITH_PATH = ("subset", "tune", "tune_list", "per_paper", "model", "budget_usd")
+_ONLY_WITH_PATH = ("subset", "tune", "tune_list", "per_paper", "model", "budget_usd", "more_paths", "index_base")
 
 
 class FreezeOptions(BaseModel):
@@ -25,6 +25,8 @@ class FreezeOptions(BaseModel):
     part: str | None = Field(default=None, description="Papers: tune or eval, the side of the division to freeze.")
     per_paper: int | None = Field(default=None, description="Papers: the most errors to plant in each.")
     model: str | None = Field(default=None, description="Papers: plant errors with this model, and not by rule.")
+    more_paths: list[str] | None = Field(default=None, description="Questions: further files or folders of them.")
+    index_base: str | None = Field(default=None, description="Questions: 0 or 1, where a key is an index, or none.")
     budget_usd: float | None = Field(default=None, description="The most that the model's calls may cost.")
     budget_name: str | None = Field(default=None, description="Freezes that give the same name share one budget.")
 

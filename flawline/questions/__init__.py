@@ -1,0 +1,1 @@
+"""Questions: any question set, and the way in for the logs of other tools."""

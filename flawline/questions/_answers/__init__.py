@@ -1,0 +1,1 @@
+"""Finds the final answer in a free-text reply. Only a short text is read with its key in sight."""

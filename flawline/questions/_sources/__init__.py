@@ -1,0 +1,1 @@
+"""Reads question sets, and the logs of other tools."""
