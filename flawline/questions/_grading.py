@@ -38,7 +38,7 @@ def grade_by_rule(item: Item, reply: Reply) -> Grade:
         return Grade(NO_ANSWER, {"cause": EMPTY})
     for passage in passages(text, item.inputs["question"], works_to_the_end=item.kind in (NUMBER, EXPRESSION)):
         reading = _read_choice(passage, item, reply) if item.kind == CHOICE else _read_open(passage, item)
-        is_unanswered = reading is None or (item.kind == TEXT and not reading.is_right)
+        is_unanswered = reading is None or (item.kind == TEXT and not reading.is_right and " " in passage.text)
         if is_unanswered and (passage.is_binding or len(text) < _MOST_QUOTED_CHARS) and declines(passage.text):
             reading = Reading(problem=DECLINED)
         if reading or passage.is_binding:

@@ -24,8 +24,10 @@ def tidied(text: str) -> str:
     plain = without_markup(text).strip().rstrip(".,;:").strip()
     plain = re.sub(rf"\\({_GREEK})(?![a-z])", lambda name: _GREEK_LETTERS[name[1]], plain)
     plain = plain.replace("\\infty", "∞").replace("\\cup", "∪")
+    plain = re.sub(r"\A[a-z] ?(?:\\in\b|∈)", "", plain).strip()
     *left, right = plain.split("=")
     is_equation = len(left) == 1 and re.fullmatch(r"\s*[-+]?[\d.]+\s*", right) and re.search(r"[-+^]", left[0])
+    is_equation = is_equation or (len(left) == 1 and re.fullmatch(r"-?\d+ ?[a-z] ?", left[0]))
     is_list = len(left) > 1 and len(_members(plain)) > 1
     return plain if is_equation or is_list or re.search(r"[<>!]\Z", "".join(left)) else right.strip()
 
@@ -37,7 +39,9 @@ def is_expression(text: str) -> bool:
         return all(_values(member) is not None or "∞" in member for member in members)
     if re.search(r"\\[A-Za-z]|[∪∞]", text):
         return True
-    has_operator = re.search(r"[+^*×·√=]|\s-\s|\d[a-z]-|\A-?\d*[a-z]-\d|\A-?\d+[a-z]\Z|[\w)]\(|\d/[a-z]|[a-z]/\d", text)
+    has_operator = re.search(
+        r"[+^*×·√=]|\s-\s|\d[a-z]-|\A-?\d*[a-z]-\d|\A-?\d+[a-rt-z]\Z|[\w)]\(|\d/[a-z]|[a-z]/\d", text
+    )
     return bool(has_operator) and all(_values(side) is not None for side in text.split("="))
 
 

@@ -39,7 +39,8 @@ _REPLACEMENTS = (
     (re.compile(r"\{([,.])\}"), r"\1"),
     (re.compile(r"\$"), ""),
     (re.compile(r"\^\s*(?:°|\{\s*°\s*\})"), "°"),
-    (re.compile(r"\\frac\s*(\d)\s*(\d)"), r"\\frac{\1}{\2}"),
+    (re.compile(r"\\frac\s*(\d)"), r"\\frac{\1}"),
+    (re.compile(r"(\\frac\{[^{}]*\})\s*(\d)"), r"\1{\2}"),
     (re.compile(r"µ\s+"), "µ"),
     # Emphasis opens before a word and closes after one. Stars between two operands are arithmetic.
     (re.compile(r"(?<![\w)}*])(\*{1,3}|_{1,3})(?=[^\s*_])(.+?)(?<=[^\s*_])\1(?![\d(*])"), r"\2"),

@@ -248,7 +248,9 @@ def _note_ignored(headings: Iterable[Any], columns: Columns, faults: Faults) -> 
     ignored = [repr(str(each)[:40]) for each, name in zip(named, columns.match(named), strict=True) if name is None]
     if ignored:
         known = ", ".join((*columns.required, *columns.optional))
-        faults.notes.append(f"These columns are not read: {name_some(ignored, 20)}. Those that are: {known}.")
+        # With their other names, they are too many to list.
+        others = "" if columns.aliases else f" Those that are: {known}."
+        faults.notes.append(f"These columns are not read: {name_some(ignored, 20)}.{others}")
 
 
 def _rows(lines: Iterator[NumberedCells], columns: Columns, place: str, faults: Faults) -> list[Row]:

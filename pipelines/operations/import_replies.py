@@ -55,7 +55,8 @@ def import_replies(
         project.splits.manifest(name, split_name)
     if benchmark.needs_sandbox:
         _check_sandbox(project, log)
-    with Launcher(project, log) as launcher:
+    # A freeze from the same files would tell the same again.
+    with Launcher(project, lambda line: None if line in found.notes else log(line)) as launcher:
         if found.has_items:
             is_frozen = launcher.freeze(
                 split, FreezeOptions(path=source, more_paths=more or None, index_base=index_base)

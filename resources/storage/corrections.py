@@ -1,4 +1,4 @@
-"""People's corrections of one split's judgements and keys. Each sheet or decision is a file, named by its content's hash."""
+"""People's corrections of one split's judgements and keys. Each sheet or decision is a file, named by its hash."""
 
 import json
 from collections.abc import Sequence

@@ -88,7 +88,7 @@ def _opened(
     if not (is_a_letter or quotes_it) or _DENIED_AFTER.match(rest):
         return None
     # The choice's own text may name letters, as "Both A and B" does.
-    own = re.escape(without_markup(choices[index]).rstrip("."))
+    own = r"\W*".join(map(re.escape, texts[index].split()))
     remainder = re.sub(own, " ", rest, count=1, flags=re.IGNORECASE) if own and quotes_it else rest
     others = {found[1] or found[2] for found in _ANOTHER.finditer(remainder)} & set(LETTERS[: len(choices)])
     quoted = None if quotes_it else _same_text(explanation, choices, texts)

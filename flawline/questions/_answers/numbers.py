@@ -10,7 +10,7 @@ from flawline.questions._answers.reading import SEVERAL, Reading
 from flawline.questions._answers.words import content_words
 from flawline.reading._markup import without_markup
 from flawline.reading._mentions import Mention, mentions
-from flawline.reading._values import read_number
+from flawline.reading._values import _MOST_UNIT_WORDS, read_number
 from flawline.reading.units import _is_unit, convert
 
 _LEAST_DIGITS = 3
@@ -21,7 +21,7 @@ _RESTATED = 0.03
 _REASON = re.compile(r"\b(?:because|since|where|which|given that|assuming|as there)\b")
 _DENIED = re.compile(r"(?:\bnot|n't|\bthan|instead of|[<>≠])\s*[€£]?\Z")
 _AFTER_PREPOSITION = re.compile(
-    r"\b(?:from|for|in|after|with|over|on|at|per|each|all|the|those|these|step|by)\s*\Z", re.I
+    r"\b(?:from|for|in|after|with|over|on|at|per|each|all|the|those|these|his|her|their|step|by)\s*\Z", re.I
 )
 _EQUALS = re.compile(r"[=≈]\s*[€£]?\Z")
 _LINK = re.compile(
@@ -29,7 +29,8 @@ _LINK = re.compile(
     r"\s*(?:(?:about|maybe|perhaps|\w+ly|[=≈~])\s*)?[€£]?"
 )
 _MONTH = r"(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
-_DAY = re.compile(rf"\b\d\d?(?:st|nd|rd|th)? (?:of )?(?=(?:{_MONTH}),? \d{{4}})|(?:{_MONTH}) \d\d?\w*,(?= \d{{4}})")
+_DAY = re.compile(rf"\b\d\d?(?:st|nd|rd|th)? (?:of )?(?:{_MONTH})\b|(?:{_MONTH}) \d\d?(?:st|nd|rd|th)?\b,?")
+_SO = re.compile(r"\b(?:so|therefore|thus|leaving|total of)\b")
 
 
 @dataclass(frozen=True)
@@ -47,17 +48,22 @@ def number_key(key: str) -> NumberKey | None:
     if number is None or number.start or is_a_code:
         return None
     rest = plain[number.end :]
-    is_unit = rest.startswith((" ", "°")) and (rest.strip() in ("°", "dollars") or _is_unit(rest.strip()))
-    return NumberKey(number, rest.strip()) if not rest or is_unit else None
+    unit = rest.strip()
+    if not rest or unit in ("°", "degrees"):
+        return NumberKey(number)
+    if rest.startswith((" ", "°")) and unit not in ("am", "pm") and _is_unit(unit):
+        return NumberKey(number, unit)
+    # "3 apples" is the number 3, but "3 March" is a date.
+    return NumberKey(number) if re.fullmatch(r" [a-z]{4,}", rest) else None
 
 
 def read(passage: Passage, question: str, key: NumberKey, tolerance: float | None) -> Reading | None:
-    plain = _DAY.sub("", without_markup(passage.text))
+    plain = without_markup(passage.text)
+    if re.search(r"\b\d{4}\b", plain):
+        plain = _DAY.sub("", plain)  # Of a date, the year is the answer.
     if not re.search(r"[\d√π]", plain) and (passage.is_marked or passage.rule == OPENING):
         plain = _in_digits(plain, is_alone=passage.rule in (BOLD, OPENING))
-    reason = _REASON.search(plain)
-    if reason and re.search(r"\d", plain[: reason.start()]) and (passage.is_marked or "=" not in plain):
-        plain = plain[: reason.start()]
+    plain = _without_reason(plain, passage.is_marked)
     found = list(mentions(plain))
     chosen = _chosen(found, plain, question, passage.is_marked)
     if chosen is None:
@@ -71,6 +77,13 @@ def read(passage: Passage, question: str, key: NumberKey, tolerance: float | Non
     is_right = any(_matches(form, key.number, question, tolerance) for form in converted)
     value = converted[0].value
     return Reading(f"{value:.15g}{'%' * converted[0].is_percentage}", is_right, cause=_cause(value, key.number.value))
+
+
+def _without_reason(plain: str, is_marked: bool) -> str:
+    """What follows "is 18, because" explains. What follows "3 bags, which makes" may still be the sum."""
+    claim = _REASON.split(plain)[0]
+    is_stated = is_marked or "=" not in plain or re.search(r"\b(?:is|are|was) \S*\d\S* ?\Z", claim)
+    return claim if is_stated and re.search(r"\d", claim) else plain
 
 
 def _in_digits(plain: str, is_alone: bool) -> str:
@@ -92,16 +105,26 @@ def _chosen(found: list[Mention], plain: str, question: str, is_marked: bool) ->
     if not candidates:
         return None
     results = [each for each in candidates if _EQUALS.search(before(each))]
-    if is_marked and not results and not re.search(r"[^\W\d]{2}", before(candidates[0])):
+    lead_in = before(candidates[0])
+    opens_with_it = len(lead_in.split()) <= 2 and not _AFTER_PREPOSITION.search(lead_in)
+    is_a_label = lead_in and re.search(r":|\b(?:is|are)\b", plain[candidates[0].end : candidates[-1].start])
+    if is_marked and not results and opens_with_it and not is_a_label:
         return candidates[0]
-    if results:
-        # In "3 + 4 = 7, so he needs 2 boxes", the conclusion follows the sum.
-        concluded = re.search(r"\b(?:so|therefore|thus|leaving|giving|total of)\b", plain[results[-1].end :])
-        later = [each for each in candidates if concluded and each.start > results[-1].end + concluded.start()]
-        candidates = later or results[-1:]
+    # In "3 + 4 = 7, so he needs 2 boxes", the conclusion follows the sum.
+    concluded = _SO.search(plain, results[-1].end if results else 0)
+    candidates = (
+        [each for each in candidates if concluded and each.start > concluded.start()] or results[-1:] or candidates
+    )
+    # The 11 of "Apollo 11" is part of a name that the question has.
+    names = [each for each in candidates if (name := _with_word_before(each, plain))[0].isupper() and name in question]
+    candidates = [each for each in candidates if each not in names] or candidates
     stated = [each for each in candidates if not _AFTER_PREPOSITION.search(before(each))] or candidates
     given = _given(question) if len(stated) > 1 else frozenset()
     return ([each for each in stated if each.value not in given] or stated)[-1]
+
+
+def _with_word_before(mention: Mention, plain: str) -> str:
+    return " ".join([*plain[: mention.start].split()[-1:], mention.written])
 
 
 def _is_coefficient(mention: Mention, plain: str) -> bool:
@@ -133,8 +156,10 @@ def _forms(chosen: Mention, found: list[Mention], plain: str, question: str) -> 
                 # "120 minutes, or 2 hours" is one answer, in the unit that was asked for.
                 asked = [content_words(unit) & content_words(question[-100:]) for unit in units]
                 return [right if asked[1] and not asked[0] else left]
-            elif not re.search(r"=[^,=]*\Z|\bfrom \Z", plain[: left.start]) or link["or"]:
+            elif link["or"] or (near is chosen and not re.search(r"=[^,=]*\Z|\bfrom \Z", plain[: left.start])):
                 return None
+            else:
+                break
             near = other
     return forms
 
@@ -155,9 +180,11 @@ def _word_after(mention: Mention, plain: str) -> str:
 def _in_unit(mention: Mention, plain: str, unit: str) -> Mention | None:
     """None if it is in a unit of another kind."""
     written = _word_after(mention, plain)
-    if not unit or written in ("in", "at", "as", "a") or not _is_unit(written):
+    if not unit or written in ("in", "at", "as", "a") or not (_is_unit(written) or written in ("square", "cubic")):
         return mention
-    value = convert(mention.value, written, unit)
+    words = re.split(r"[,;(]", plain[mention.end :])[0].split()[:_MOST_UNIT_WORDS]
+    spellings = (" ".join(words[:length]) for length in range(len(words), 0, -1))
+    value = next((each for said in spellings if (each := convert(mention.value, said, unit)) is not None), None)
     return None if value is None else replace(mention, value=value)
 
 

@@ -13,6 +13,7 @@ MAX_PASSAGE_CHARS = 500
 _HEAD_CHARS, _TAIL_CHARS = 4_000, 16_000
 _MOST_OF_A_KIND = 6
 _LONGEST_PHRASE_WORDS = 8
+_LONGEST_BARE_WORDS = 2
 
 WHOLE, OPENING, BOLD = "the whole reply", "opening sentence", "bold text"
 CONCLUSION, CLOSING = "concluding sentence", "closing sentence"
@@ -24,8 +25,8 @@ _MARK = re.compile(
     r"|(?P<tag><(?:final_)?answer>)"
     rf"|(?P<label>(?:\b{_QUALITY}answer|\b(?:correct|best) (?:option|choice)|答案)[*_ ]{{0,4}}[:：=]"
     rf"|^[#* ]{{0,8}}{_QUALITY}answer[* ]{{0,4}}$|^(?-i:A):(?= ?\S{{1,30}}\s*\Z))"
-    r"|(?P<phrase>\b(?:answer|(?:correct|best|right) (?:option|choice|statement))"
-    r"(?: (?:to|for) (?:the|this|your) \w+)?[*_]{0,2} (?:is|would be|must be|should be)\b(?! not\b)[*_]{0,2}:?)",
+    r"|(?P<phrase>\b(?:answer|(?:correct|best|right) (?:option|choice|statement))s?"
+    r"(?: (?:to|for) (?:the|this|your) \w+)?[*_]{0,2} (?:is|are|would be|must be|should be)\b(?! not\b)[*_]{0,2}:?)",
     re.IGNORECASE | re.MULTILINE,
 )
 _MARK_RULES = {
@@ -49,15 +50,23 @@ _CONCLUDING = re.compile(
     r"|that (?:leaves|makes|gives|means))\b|∴",
     re.IGNORECASE,
 )
+_NO_SENTENCE = re.compile(r"#+ (?:\d+[.)] |[^\d*]).*|```\w*|[-*_=$]*|\\[\[\]]")
+_PLEASANTRY = re.compile(
+    r"(?:sure|certainly|of course|okay|ok|hmm+|(?:that's an? )?\w+ question|let(?: me|'s| us) [a-z' -]+)[.!:]+",
+    re.IGNORECASE,
+)
 _NEXT_QUESTION = re.compile(r"^(?:Question|Q|Problem): ", re.MULTILINE)
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Za-z][.])(?<!\b(?:Mr|Dr|St|Mt|vs|Ms)[.])(?<!\bMrs[.])(?<!approx[.])(?<!\d!)(?:(?<=[.!?])|(?<=[.!?]\*\*)) +"
-    r"(?=[^a-z])"
+    r"(?<!\b[A-Za-z][.])(?<!\b(?:Mr|Dr|St|Mt|vs|Ms)[.])(?<!\bMrs[.])(?<!approx[.])(?<!\d!)"
+    r"(?:(?<=[.!?])|(?<=[.!?]\*\*)) +(?=[^a-z])"
 )
 _BOLD = re.compile(
     r"(?<![\w)])\*\*(?=\S)([^\n]{1,300}?)(?<=\S)\*\*|\\(?:mathbf|textbf)\{((?:[^{}]|\{[^{}]*\}){1,80})\}"
 )
 _DISPLAYED = re.compile(r"\$\$.{1,600}?\$\$|\\\[.{1,600}?\\\]", re.DOTALL)
+_LISTED_CHOICE = re.compile(r"([\W_]*(?:Option )?\(?)([A-Z])(\**[.):])")
+_IN_ORDER = re.compile("(?=AB|BC|CD|DE|EF|FG|GH|HI|IJ)")
+_TICK = re.compile(r"[✓✔✅]|(?:[-—–:(*.]|\b(?:This|That|It) is|\A) ?[Cc]orrect\b")
 _ALTERNATIVE = re.compile(r"[$*]*,? \(?or (?:\w+ly |maybe |perhaps )?\S+")
 
 
@@ -93,23 +102,37 @@ def passages(text: str, question: str, works_to_the_end: bool) -> Iterator[Passa
     sentences = _sentences(text)
     if not sentences:
         return
+    if all(re.fullmatch(r"\W*[A-Z]\W*", each) for each in sentences):
+        sentences = [", ".join(dict.fromkeys(sentences))]
     first, last = sentences[0], sentences[-1]
     if len(sentences) == 1:
         yield from _in_bold(first)
         yield Passage(WHOLE, first, is_marked=_is_phrase(first))
         return
-    is_working = works_to_the_end and re.search(r"=|\d ?[+×*] ?\d|:\W*\Z", first) and not first.startswith("**")
+    is_working = (
+        works_to_the_end
+        and re.search(r"=|\d ?[+×*] ?\d|\b(?:plus|minus)\b|:\W*\Z", first)
+        and not first.startswith("**")
+    )
     is_answer_first = not is_working and not _is_one_of_a_list(first, sentences)
-    opening = list(_in_bold(first)) if is_answer_first else []
+    is_bare = len(without_markup(first).split()) <= _LONGEST_BARE_WORDS and not first.endswith(":")
+    echoes_question = _echo(first, question) > _echo(last, question)
+    # A sum may start from a bold datum, and end in a bold result.
+    ends_in_bold = works_to_the_end and _BOLD.search(last) and not (is_bare or echoes_question)
+    opening = list(_in_bold(first)) if is_answer_first and not ends_in_bold else []
     conclusion = [*_in_bold(last), Passage(CONCLUSION, last)] if _CONCLUDING.match(last) else []
-    # "**Canberra** is the capital. So it is not Sydney" has answered already, but a sum may start from a bold datum.
+    # "**Canberra** is the capital. So it is not Sydney" has answered already.
     yield from conclusion[:-1] + opening if opening else conclusion
-    if is_answer_first and len(without_markup(first).split()) <= 2 and not first.endswith(":"):
+    if not works_to_the_end and sum(bool(_LISTED_CHOICE.match(each)) for each in sentences) > 2:
+        if is_answer_first and _LISTED_CHOICE.match(first):
+            yield Passage(OPENING, first)
+        yield from _ticked(sentences)
+    if is_answer_first and is_bare:
         yield Passage(OPENING, first)
     for sentence in [each for each in reversed(sentences[1:]) if _BOLD.search(each)][:_MOST_OF_A_KIND]:
         if works_to_the_end or not _is_one_of_a_list(sentence, sentences):
             yield from _in_bold(sentence)
-    if is_answer_first and (not works_to_the_end or _echo(first, question) > _echo(last, question)):
+    if is_answer_first and (not works_to_the_end or echoes_question):
         yield Passage(OPENING, first)
     closing = sentences[::-1][: _MOST_OF_A_KIND if works_to_the_end else 1]
     yield from (
@@ -129,7 +152,7 @@ def _marked(text: str, works_to_the_end: bool) -> Iterator[Passage]:
     for mark in marks[::-1][:_MOST_OF_A_KIND]:
         kind = mark.lastgroup or ""
         line = text[text.rfind("\n", 0, mark.start()) + 1 : mark.start()]
-        before = _SENTENCE_END.split(line)[-1]
+        before = _SENTENCE_END.split(line[-MAX_PASSAGE_CHARS:])[-1]
         after = text[mark.end() : mark.end() + 4 * MAX_PASSAGE_CHARS]
         if len(marks) > 1 and _ASIDE.match(before) and mark is not marks[0]:
             continue
@@ -138,7 +161,7 @@ def _marked(text: str, works_to_the_end: bool) -> Iterator[Passage]:
         elif kind == "tag":
             inside = after.partition("</")[0].strip()[:MAX_PASSAGE_CHARS]
             yield Passage(_MARK_RULES[kind], inside, is_marked=True, is_binding=True)
-        elif kind != "phrase" or not _SUPPOSING.search(" ".join(before.split()[-4:])):
+        elif kind != "phrase" or not _SUPPOSING.search(" ".join(before.rpartition(",")[2].split()[-4:])):
             yield from _after_label(_MARK_RULES[kind], kind != "phrase", line + mark[0], after, works_to_the_end)
 
 
@@ -150,8 +173,9 @@ def _after_label(rule: str, is_label: bool, line: str, after: str, works_to_the_
         return
     stated = following[0]
     # "Answer: First we add 3 and 4. ..." labels the whole working, and not its result.
-    is_working = len(following) > 1 and not _is_phrase(stated) and not _BOLD.search(stated)
-    if is_working and works_to_the_end and not re.match(r"[\W_]*\d", stated):
+    is_prose = not _is_phrase(stated) and not _BOLD.search(stated) and not re.match(r"[\W_]*\d", stated)
+    is_a_step = "=" in stated and any("=" in each for each in following[1:2]) and not re.match(r"\W*\w ?=", stated)
+    if works_to_the_end and len(following) > 1 and (is_prose or is_a_step):
         return
     if not is_label or not _is_phrase(stated):
         yield from (Passage(rule, each.text, is_marked=True) for each in _in_bold(stated))
@@ -186,11 +210,12 @@ def _sentences(text: str, keeps_asides: bool = False) -> list[str]:
     sentences: list[str] = []
     is_numbered = re.search(r"^ ?1[.)] .*^ ?2[.)] ", text, re.MULTILINE | re.DOTALL)
     for paragraph in re.split(r"\n ?\n", text):
-        lines = [re.sub(r"\A ?\d{1,2}[.)] ", "- ", line) if is_numbered else line for line in paragraph.split("\n")]
+        lines = [line for line in paragraph.split("\n") if not _NO_SENTENCE.fullmatch(line.strip())]
+        lines = [re.sub(r"\A ?\d{1,2}[.)] ", "- ", line) if is_numbered else line for line in lines]
         for sentence in (each.strip() for line in lines for each in _SENTENCE_END.split(line)):
             if sentences and not keeps_asides and _is_aside(sentence):
                 break
-            if re.search(r"\w", sentence) and not re.match(r"#+ \D|```", sentence):
+            if sentence and not _PLEASANTRY.fullmatch(sentence):
                 sentences.append(sentence[-MAX_PASSAGE_CHARS:])
     return sentences
 
@@ -222,11 +247,28 @@ def _is_phrase(sentence: str) -> bool:
 
 
 def _is_one_of_a_list(sentence: str, sentences: list[str]) -> bool:
-    """Of steps, or of the choices as a reply goes through them."""
+    """Of steps, or of the choices as a reply goes through them: each in the same form, and in their order."""
     if re.match(r"[-*•] |\|", sentence):
         return True
-    choice = r"[\W_]*(?:Option )?\(?[A-Z][.):]"
-    return bool(re.match(choice, sentence)) and sum(bool(re.match(choice, each)) for each in sentences) > 1
+    own = _LISTED_CHOICE.match(sentence)
+    if own is None:
+        return False
+    listed = [found for each in sentences if (found := _LISTED_CHOICE.match(each))]
+    letters = "".join(each[2] for each in listed if (each[1], each[3]) == (own[1], own[3]))
+    place = [each.string for each in listed if (each[1], each[3]) == (own[1], own[3])].index(sentence)
+    return any(place - 1 <= run.start() <= place for run in _IN_ORDER.finditer(letters))
+
+
+def _ticked(sentences: list[str]) -> Iterator[Passage]:
+    """The choices that a reply calls correct as it goes through them."""
+    ticked, letter = [], None
+    for sentence in sentences:
+        listed = _LISTED_CHOICE.match(sentence)
+        letter = listed[2] if listed else letter
+        if letter and _TICK.search(sentence):
+            ticked.append(letter)
+    if ticked:
+        yield Passage("ticked choice", " or ".join(dict.fromkeys(ticked)), is_marked=True)
 
 
 def _echo(sentence: str, question: str) -> int:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from flawline.questions._answers.passages import BOLD, Passage
+from flawline.questions._answers.passages import BOLD, OPENING, Passage
 from flawline.questions._answers.reading import SEVERAL, Reading
 from flawline.questions._answers.words import FILLERS, content_words, stem, words_of
 from flawline.reading._markup import without_markup
@@ -11,10 +11,16 @@ from flawline.reading._markup import without_markup
 _MOST_SHOWN_WORDS = 12
 _POLES = {"yes": True, "true": True, "no": False, "false": False}
 _POLE = re.compile(
-    r"\A\W*(yes|no)(?=\s*(?:[^\w\s]|\Z| or | and ))|(?:\A\W*|\b(?:is|s|be|so|therefore),? )(not )?(true|false|yes|no\W*\Z)\b",
+    r"\A\W*(yes|no)(?=\s*(?:[^\w\s]|\Z| or | and ))"
+    r"|(?:\A\W*|\b(?:is|s|be|so|therefore),? )(not )?(true|false|yes|no\W*\Z)\b",
     re.IGNORECASE,
 )
-_CLAUSE_END = re.compile(r"[,;:()\[\]—!]|\s-\s|\b(?:but|although|though|while|whereas|which|because)\b")
+_CLAUSE_END = re.compile(r"(?<!\d):|[,;()\[\]—!]|\s-\s|\b(?:but|although|though|while|whereas|which|because)\b")
+_PREAMBLE = re.compile(
+    r"\A(?:in|by|at|on|of|with|after|among|as|since|when|according|based|despite|many|some|people)\b"
+    r"|\b(?:might|often|commonly) \w+|\b(?:is not|isn't)\b",
+    re.IGNORECASE,
+)
 _DENIALS = frozenset(["not", "no", "never", "than", "unlike", "nor", "neither", "t", "instead", "except", "non"])
 _TITLES = content_words(
     "mount mt river lake sea ocean city planet element gas metal sir dr president king queen saint st language "
@@ -43,7 +49,11 @@ def read_pole(passage: Passage, key: str) -> Reading | None:
 
 def read(passage: Passage, question: str, key: str) -> Reading | None:
     plain = re.sub(r"_\{?(\d+)\}?", r"\1", without_markup(passage.text))
-    if _stems(plain) == _stems(key) and (words_of(key) or plain.strip(" .") == key):
+    if not words_of(key):
+        signs = passage.text.rstrip(". ") or passage.text
+        is_same = signs.replace(" ", "") == key.replace(" ", "")
+        return Reading(key if is_same else signs, is_same, cause="wrong_text")
+    if _stems(plain) == _stems(key):
         return Reading(key, is_right=True)
     asked = content_words(question)
     clauses = [clause.strip() for clause in _CLAUSE_END.split(plain) if words_of(clause)]
@@ -60,6 +70,8 @@ def read(passage: Passage, question: str, key: str) -> Reading | None:
         if new := [word for word in words if word.casefold() not in FILLERS and stem(word) not in asked]:
             if any(_stems(note) == _stems(key) for note in re.findall(rf"{re.escape(clause)} \(([^()]+)\)", plain)):
                 return Reading(key, is_right=True)
+            if _is_a_step(passage, asked):
+                return None
             if not plain.endswith(":") and not _is_preamble(clause, clauses):
                 return Reading(" ".join(new[:_MOST_SHOWN_WORDS]), cause="wrong_text")
     # It holds only words of the question, as the wrong one of "gold or lead?" does.
@@ -75,12 +87,15 @@ def _stems(text: str) -> list[str]:
     return [stem(word) for word in words[has_article:]]
 
 
+def _is_a_step(passage: Passage, asked: set[str]) -> bool:
+    """An opening sentence that does not take up the question is on the way to an answer."""
+    is_long = len(passage.text.split()) > 3
+    return passage.rule == OPENING and is_long and 2 * len(content_words(passage.text) & asked) <= len(asked)
+
+
 def _is_preamble(clause: str, clauses: Sequence[str]) -> bool:
-    """As "In most textbooks" is, before a comma."""
-    opens_one = re.match(
-        r"(?:in|by|at|on|of|with|after|among|as|since|when|according|based|good|great)\b", clause, re.I
-    )
-    return bool(opens_one) and clause != clauses[-1]
+    """As "In most textbooks" is before a comma, and "Many think of Sydney" before "but"."""
+    return bool(_PREAMBLE.search(clause)) and clause != clauses[-1]
 
 
 def _places(words: list[str], key: str, question: str) -> list[tuple[int, int]]:
@@ -98,7 +113,8 @@ def _places(words: list[str], key: str, question: str) -> list[tuple[int, int]]:
                 is_same = stems[start:end] == spelling or stem("".join(words[start:end])) == stem("".join(spelling))
                 # The key A is not the article, and Thomas Darwin is not Charles.
                 is_other_case = len(key) == 1 and words[start] != key
-                is_namesake = spelling != wanted and start > 0 and _is_another_name(words[start - 1], wanted)
+                is_shortened = spelling != wanted and wanted[0] not in stems[:start]
+                is_namesake = is_shortened and start > 0 and _is_another_name(words[start - 1], wanted)
                 if is_same and not is_other_case and not is_namesake:
                     places.append((start, end))
     return places

@@ -15,7 +15,8 @@ from flawline.reading._faults import Faults
 _LogReader = Callable[[Path, str | None, list[str]], Run]
 _TABLES = (".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson")
 _OPENING_BYTES = 1_000_000
-_INSPECT_JSON = re.compile(rb'\W*\{\s*"(?:version|status|eval)"\s*:(?s:.{0,200}?)"(?:eval|run_id)"\s*:')
+_INSPECT_JSON = re.compile(rb'[^\w\[{]*\{\s*(?:"\w+"\s*:.*?)??"eval"\s*:\s*\{', re.DOTALL)
+"""Not its list of logs, `logs.json`, whose first key is a file's name."""
 
 
 def read_paths(
@@ -65,7 +66,7 @@ def _log_reader(path: Path) -> _LogReader | None:
         return None
     with path.open("rb") as file:
         opening = file.read(_OPENING_BYTES)
-    if suffix == ".eval" or _INSPECT_JSON.match(opening):
+    if suffix == ".eval" or (suffix == ".json" and _INSPECT_JSON.match(opening)):
         return inspect_logs.read_log
     has_fields = all(field in opening.partition(b"\n")[0] for field in (b'"doc_id"', b'"doc"', b'"arguments"'))
     return lm_eval_samples.read_samples if has_fields else None

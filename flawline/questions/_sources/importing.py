@@ -32,9 +32,7 @@ def read_dataset(paths: Sequence[Path], index_base: str | None = None) -> Datase
     runs, notes = read_paths(paths, False, index_base, None)
     items = make_items(distinct_questions(runs))
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(item.kind for item in items).most_common())
-    # What a table of replies holds besides its questions is the import's to tell of.
-    is_of_replies = any(run.is_log or run.model != run.task for run in runs)
-    told = (*([] if is_of_replies else notes), f"Questions by the kind of their key: {kinds}.")
+    told = (*notes, f"Questions by the kind of their key: {kinds}.")
     return Dataset(items, name_some(path.name for path in paths), generator_version=_READER_VERSION, notes=told)
 
 
@@ -102,8 +100,9 @@ def _by_round(
             strays.append(question)
     if strays:
         notes.append(
-            f"{run.source}: {len(strays):,} of the {len(run.samples):,} replies of {run.model} are to questions that the "
-            f"split lacks, and are not imported. The first is at {strays[0].place}. To keep all, name a new split."
+            f"{run.source}: {len(strays):,} of the {len(run.samples):,} replies of {run.model} are to questions "
+            f"that the split lacks, and are not imported. The first is at {strays[0].place}. To keep all, name a new "
+            "split."
         )
     return rounds
 

@@ -77,7 +77,10 @@ def _scores(records: list[Json]) -> dict[str, tuple[Any, Any]]:
 
 def _requests(record: Json) -> list[list[Any]]:
     arguments = record["arguments"]
-    return [list(each.values()) for each in arguments.values()] if isinstance(arguments, dict) else arguments
+    if not isinstance(arguments, dict):
+        return list(arguments)
+    requests = [arguments[f"gen_args_{number}"] for number in range(len(arguments))]
+    return [[each[f"arg_{number}"] for number in range(len(each))] for each in requests]
 
 
 def _samples(place: str, record: Json, scorer: str, score: tuple[Any, Any] | None) -> list[Sample]:

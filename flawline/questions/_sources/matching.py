@@ -77,6 +77,8 @@ def distinct_questions(runs: Sequence[Run]) -> list[Question]:
                 item_id = _unused(own_id or str(len(found) + 1), found, set() if own_id else stated)
                 found[item_id], task_of[item_id] = replace(question, id=item_id), run.task
                 finder.add(item_id, question.text, question.choices)
+            elif not found[item_id].answers and question.choices == found[item_id].choices:
+                found[item_id] = replace(found[item_id], answers=question.answers)
             taken[sample.round].add(item_id)
     if sum(sets.values()) < 2:
         return list(found.values())

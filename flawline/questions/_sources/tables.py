@@ -26,8 +26,19 @@ _OF_QUESTIONS = ("question", "answer", "id", "choices", "topic", "context", "tol
 _OF_REPLIES = ("text", "model", "round", "status", "is_correct", "input_tokens", "output_tokens", "cost_usd")
 _ALIASES = {
     "question": ("problem", "input", "prompt", "query", "question_stem", "ctx"),
-    "answer": ("target", "answer_key", "final_answer", "correct_answer", "gold", "ground_truth", "answers")
-    + ("key", "answer_index", "correct", "label", "solution"),
+    "answer": (
+        "target",
+        "answer_key",
+        "final_answer",
+        "correct_answer",
+        "gold",
+        "ground_truth",
+        "answers",
+        "key",
+        "answer_index",
+        "label",
+        "solution",
+    ),
     "id": ("item_id", "question_id", "unique_id", "task_id", "sample_id"),
     "choices": ("options", "endings"),
     "topic": ("subject", "category"),
@@ -38,10 +49,11 @@ _ALIASES = {
     **_CHOICE_COLUMNS,
 }
 _MMLU = ("question", "A", "B", "C", "D", "answer")
+_NO_VALUE = re.compile(r"NaN|nan|<NA>|#?N/A|n/a|#[A-Z/0]+[!?]")
 _NUMERIC = re.compile(r"[-−$€£\s]*[\d., ]+%?")
 
 QUESTIONS = Columns(
-    ("question", "answer"), (*_OF_QUESTIONS[2:], *_OF_REPLIES[1:3]), _ALIASES, ("choices", "tolerance"), _MMLU
+    ("question", "answer"), (*_OF_QUESTIONS[2:], *_OF_REPLIES), _ALIASES, ("choices", "tolerance"), _MMLU
 )
 REPLIES = Columns(("text",), (*_OF_QUESTIONS, *_OF_REPLIES[1:]), _ALIASES, ("choices", "model", "round", "status"))
 
@@ -103,6 +115,10 @@ def _answers(row: Row, mark: DecimalMark | None) -> tuple[str, ...]:
     cell, text = row.cells.get("answer"), row.text("answer")
     if isinstance(cell, datetime.date | datetime.time):
         raise RefusedInput(f"{row.place}: the spreadsheet has made a date or a time of the answer. Format it as text.")
+    if isinstance(cell, str) and _NO_VALUE.fullmatch(text):
+        raise RefusedInput(
+            f'{row.place}: the answer {text} stands for a missing one. If it is meant, write ["{text}"].'
+        )
     if isinstance(cell, str) and _NUMERIC.fullmatch(text):
         if mark is None and could_be_grouped(text):
             raise RefusedInput(
@@ -171,6 +187,8 @@ def _amount(row: Row, column: str) -> float | None:
     written = _optional(row, column)
     if not written:
         return None
+    if column.endswith("_tokens") and could_be_grouped(written):
+        written = re.sub("[.,]", "", written)
     number = split_number(with_decimal_point(written, next(iter(decimal_marks([written])), ".")))
     if number is None or number[1] or number[0] < 0:
         raise RefusedInput(f"{row.place}: {column} is {written!r}, which is not an amount.")
