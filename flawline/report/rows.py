@@ -76,4 +76,5 @@ def task_listing(audit: AuditReport, is_public: bool, write: Write) -> Listing:
             [] if is_public else [macros("item.html").task(task)],
         )
 
-    return Listing("task", starmap(row, enumerate(audit.tasks, start=1)), {"verdict": verdicts, "kind": {}}, write)
+    noun = "suspect" if audit.verdict_titles else "task"
+    return Listing(noun, starmap(row, enumerate(audit.tasks, start=1)), {"verdict": verdicts, "kind": {}}, write)

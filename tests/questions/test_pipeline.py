@@ -7,10 +7,12 @@ from pathlib import Path
 
 import pytest
 
+import flawline
 from assets.evaluation.planner import plan_run
 from assets.publishing.suspects import has_suspects
 from flawline import registry
 from schemas.options.run import RunOptions
+from tests.support.batch_server import BatchServer
 from tests.support.reports import everything_in
 
 INSPECT = Path(__file__).with_name("logs") / "inspect"
@@ -63,6 +65,7 @@ def test_a_model_is_asked_graded_and_then_judged_on_its_short_texts(asked, provi
     assert labels_in(asked)["city"] == ("accepted_by_judge", "judge")
 
 
+@pytest.mark.slow
 def test_a_judge_that_fails_gives_no_accuracy(asked, provider):
     answer = provider.respond
     provider.respond = lambda request: "NOT CORRECT" if request.model == "judge" else answer(request)
@@ -152,3 +155,27 @@ def test_an_audit_calls_only_the_model_that_it_is_given(asked, provider):
     assert provider.requests == []
     assert "1 answered" in asked.command("audit", "questions", "--split", "own", "--model", "m").out
     assert len(provider.requests) == 5
+
+
+@pytest.mark.slow
+def test_a_users_variant_in_a_batch_and_at_night(asked, provider):
+    variant = '[variants.terse]\nbenchmark = "questions"\nprompt = "Be brief, and give {form}."'
+    nightly = '[nightly]\nmodels = ["m"]\nsplit = "own"\nvariants = ["terse"]'
+    asked.configure(provider.model(), variant, nightly)
+    server = BatchServer(provider, provider.respond)
+    asked.evaluate("questions", "own", "m", variants=["terse"], batch=True)
+    server.end()
+    asked.evaluate("questions", "own", "m", variants=["terse"], batch=True)
+    assert not server.direct and asked.score("accuracy")["successes"] == 2
+    asked.command("nightly")
+    assert len(server.direct) == 5 and provider.requests[-1].prompt.startswith("Be brief, and give the ")
+
+
+@pytest.mark.slow
+def test_from_python(workdir):
+    project = flawline.Project(workdir.folder)
+    path = workdir.write("q.csv", "question,choices,answer\nWhich?,cat|cat|eel,1\n")
+    with pytest.raises(flawline.RefusedInput, match="--index-base"):
+        project.freeze("questions", "own", path=path)
+    project.freeze("questions", "own", path=path, index_base=0)
+    assert project.audit("questions").suspects["kinds"].to_list() == ["equal_choices"]

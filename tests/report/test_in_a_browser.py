@@ -42,7 +42,7 @@ def open_first_failure(page):
     return row
 
 
-@pytest.mark.parametrize("name", benchmarks())
+@pytest.mark.parametrize("name", [name for name, each in benchmarks().items() if each.builtin_splits])
 def test_the_leaderboard_leads_to_a_failing_reply_that_the_public_report_withholds(name, workdir, provider, page):
     provider.respond = lambda request: f":error_text: The moon is made of cheese.\n{solved(-1)}"
     workdir.configure(provider.model())

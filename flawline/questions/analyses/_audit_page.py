@@ -64,8 +64,8 @@ def key_audit(
 def _state(split: SplitReport, counts: Mapping[str, int]) -> str:
     models = len({each.model for each in split.evaluations if not each.is_baseline and _has_answered(each)})
     state = (
-        f"By the answers of {counted(models, 'model')}, {counts[STRONG]:,} of {counted(split.items, 'key')} should be "
-        f"read first, and {counts[WEAK]:,} have a weak sign against them. A suspect is a flag, not a proved flaw."
+        f"Keys to read first, by the answers of {counted(models, 'model')}: {counts[STRONG]:,} of {split.items:,}. "
+        f"With only a weak sign against them: {counts[WEAK]:,}. A suspect is a flag, not a proved flaw."
     )
     if models < LEAST_MODELS:
         state = (
