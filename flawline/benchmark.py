@@ -146,6 +146,8 @@ class Benchmark(ABC):
     """Raise it when `ask` builds other messages from the same templates: old collections then show as stale."""
     variants: Sequence[Variant]
     """The first is the default."""
+    agent_variant: str | None = None
+    """The one variant under which a user's own agent is filed, if the benchmark takes agents."""
     baselines: Mapping[str, Baseline]
     outcomes: Sequence[Outcome]
     """Besides `no_answer` and `not_scored`."""
@@ -170,6 +172,10 @@ class Benchmark(ABC):
     def generate_hard(self, seed: int, size: int | None) -> Dataset:
         """A fresh split with the make-up of `hard`, of `size` items if that is given."""
         raise RefusedInput(f"{self.name} cannot generate fresh hard items. Leave out --hard.")
+
+    def generate_families(self, names: Sequence[str], seed: int, size: int | None, is_hard: bool) -> Dataset:
+        """A fresh split of only these families of items."""
+        raise RefusedInput(f"{self.name} has no families. Leave out --family.")
 
     def read_items(self, path: Path) -> Dataset:
         raise RefusedInput(f"{self.name} cannot read items from a file; use --seed.")
@@ -220,6 +226,10 @@ class Benchmark(ABC):
     @abstractmethod
     async def ask(self, inputs: Json, variant: Variant, session: Session) -> Reply:
         """Get one item's reply, in as many calls as the variant takes."""
+
+    async def ask_agent(self, inputs: Json, variant: Variant, session: Session) -> Reply:
+        """As `ask`, where the model under test is a user's own agent."""
+        raise RefusedInput(f"{self.name} cannot be put to an agent.")
 
     def check_variant(self, variant: Variant) -> None:  # noqa: B027
         """Raise `RefusedInput` if a user's variant has settings that cannot be used."""

@@ -48,7 +48,7 @@ def _secrets(config: Config) -> Iterator[tuple[str, str]]:
         own = set(known_secrets(model.api_key_env, model.api_base, model.params)) - set(known_secrets(None, None, {}))
         yield from ((secret, f"a key of models.{name}") for secret in own)
         in_command = f"a key in the command of models.{name}, which should read it from the environment"
-        yield from ((secret, in_command) for secret in secrets_in(model.command or ()))
+        yield from ((secret, in_command) for secret in secrets_in(model.command or model.agent or ()))
     for name, variant in config.variants.items():
         own = set(known_secrets(None, None, variant.params)) - set(known_secrets(None, None, {}))
         yield from ((secret, f"a key of variants.{name}") for secret in own)

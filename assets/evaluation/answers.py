@@ -15,7 +15,7 @@ from flawline.records import Item, Json, Reply
 from flawline.registry import find_benchmark
 from resources.calls import Caller, LedgerSession, work_through_items
 from resources.event_loop import wait_for
-from resources.models.catalog import is_model
+from resources.models.catalog import is_agent, is_model
 from resources.progress import Log, progress
 from resources.storage.declarations import record_declarations
 from schemas.names import BASELINE_PREFIX, Partition
@@ -108,6 +108,8 @@ async def _ask(plan: Plan, item: Item, session: LedgerSession) -> ItemRecord:
     answer: Callable[[Json, Variant, Session], Awaitable[Reply]] = benchmark.ask
     if not is_model(key.model):
         answer = benchmark.baselines[key.model.removeprefix(BASELINE_PREFIX)].answer
+    elif is_agent(session.caller.project.config, key.model):
+        answer = benchmark.ask_agent
     try:
         reply = await answer(item.inputs, plan.variant, session)
     except NOT_FAULTS:

@@ -31,11 +31,14 @@ def dataset_of(
         raise RefusedInput(f"{split!r} is the name of a built-in split. Choose another with --split.")
     if options.path is not None:
         dataset = _read(caller, benchmark, options.path, options)
-    elif options.hard or options.seed is not None or options.size is not None:
+    elif options.hard or options.family or options.seed is not None or options.size is not None:
         # With no seed, the name stands in for one, so that the command can be repeated.
         seed = int(digest(split)[:8], 16) if options.seed is None else options.seed
-        generate = benchmark.generate_hard if options.hard else benchmark.generate
-        dataset = generate(seed, options.size)
+        if options.family:
+            dataset = benchmark.generate_families(options.family, seed, options.size, bool(options.hard))
+        else:
+            generate = benchmark.generate_hard if options.hard else benchmark.generate
+            dataset = generate(seed, options.size)
     elif is_frozen:
         return None
     elif split in benchmark.builtin_splits:

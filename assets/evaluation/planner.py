@@ -11,7 +11,7 @@ from flawline.errors import RefusedInput, name_some, suggest
 from flawline.ordering import first_items
 from flawline.records import Item
 from flawline.registry import benchmarks, find_benchmark
-from resources.models.catalog import find_model, is_model
+from resources.models.catalog import find_model, is_agent, is_model
 from resources.project import Project
 from resources.storage.ledger import Ledger
 from resources.storage.manifests import asks_alike
@@ -53,11 +53,28 @@ def plan_run(project: Project, names: Sequence[str], models: Sequence[str], spli
             partition = Partition(benchmark.name, split, model)
             if len(chosen) == 1 or not _is_anothers(project, partition):
                 check_partition(project, partition)
-                work[partition] = own_options
-        work |= baselines_beside(Partition(benchmark.name, split), own_options)
+                work[partition] = as_asked_of(project, partition, own_options)
+        asked = [each.variants for partition, each in work.items() if partition.benchmark == benchmark.name]
+        if asked or not any(is_agent(project.config, model) for model in models):
+            variants = list(dict.fromkeys(variant for each in asked or [own_options.variants] for variant in each))
+            work |= baselines_beside(
+                Partition(benchmark.name, split), options.model_copy(update={"variants": variants})
+            )
     for model in set(models) - {partition.model for partition in work}:
         check_partition(project, Partition(chosen[0].name, split, model))
     return work
+
+
+def as_asked_of(project: Project, partition: Partition, options: RunOptions) -> RunOptions:
+    """An agent has its own way of working, so it is asked once, whichever variants are named."""
+    if not is_agent(project.config, partition.model):
+        return options
+    return options.model_copy(update={"variants": [find_benchmark(partition.benchmark).agent_variant]})
+
+
+def is_closed_to(project: Project, partition: Partition) -> bool:
+    """Whether its model is an agent, and its benchmark takes none."""
+    return is_agent(project.config, partition.model) and not find_benchmark(partition.benchmark).agent_variant
 
 
 def baselines_beside(partition: Partition, options: RunOptions) -> Work:
@@ -117,6 +134,8 @@ def _is_anothers(project: Project, partition: Partition) -> bool:
     """A baseline or an import belongs to one benchmark."""
     if partition.model.startswith(BASELINE_PREFIX):
         return partition.model not in baselines_of(find_benchmark(partition.benchmark))
+    if is_closed_to(project, partition):
+        return True
     return not is_model(partition.model) and not project.manifests.collections(partition)
 
 
@@ -124,6 +143,8 @@ def check_partition(project: Project, partition: Partition) -> None:
     known = baselines_of(find_benchmark(partition.benchmark))
     if partition.model.startswith(BASELINE_PREFIX) and partition.model not in known:
         raise RefusedInput(f"{partition.benchmark} has no {partition.model}.{suggest(partition.model, known)}")
+    if is_closed_to(project, partition):
+        raise RefusedInput(f"{partition.model} is an agent, which works on analysis and not on {partition.benchmark}.")
     if partition.model.startswith(IMPORT_PREFIX) and not project.manifests.collections(partition):
         raise RefusedInput(f"Nothing has been imported as {partition.model} for the split {partition.split!r}.")
 
@@ -139,7 +160,7 @@ def selected_collections(project: Project, partition: Partition, options: RunOpt
     existing = [] if options.names_collections() else project.manifests.collections(partition)
     if existing:
         return [key for key in existing if _would_ask_alike(project, key)]
-    variants = dict.fromkeys(options.variants or [benchmark.variants[0].name])
+    variants = dict.fromkeys(as_asked_of(project, partition, options).variants or [benchmark.variants[0].name])
     return [partition.collection(variant, round) for round in options.rounds() for variant in variants]
 
 

@@ -136,5 +136,7 @@ def _check_model(project: Project, name: str, params: Json, options: RunOptions)
     model = find_model(project.config, name)
     backend = backend_of(model, project)
     backend.check()
+    if options.budget_usd is not None and model.kind == "agent":
+        raise RefusedInput(f"{name} is an agent. Flawline does not see what it spends, and cannot keep it to a budget.")
     if options.budget_usd is not None:
         worst_case_usd(name, backend, [], model.settings.params | params)

@@ -14,7 +14,7 @@ from assets.tables.builder import Stage, build_outdated
 from assets.tables.presentation import Presentation
 from assets.tables.table_asset import Events, conclude, leave_unchanged
 from flawline.benchmark import Benchmark
-from flawline.records import Json
+from flawline.records import INTERRUPTED, Json
 from resources.dagster_resources import ProjectResource, RunOptionsResource
 from schemas.checks.catalogue import UP_TO_DATE
 from schemas.names import BASELINE_PREFIX, Partition
@@ -57,7 +57,8 @@ def _is_partial(collection: Collection) -> bool:
     # An import has no settings, and is filed under a built-in variant.
     base = collection.header.settings.get("variant", {}).get("base", collection.key.variant)
     left_out = [item for item in collection.items.values() if item.id not in collection.asked]
-    return any(collection.benchmark.is_asked(item, base) for item in left_out)
+    is_interrupted = collection.header.settings["model"].get(INTERRUPTED, False)
+    return is_interrupted or any(collection.benchmark.is_asked(item, base) for item in left_out)
 
 
 def _is_self_judged(collection: Collection) -> bool:

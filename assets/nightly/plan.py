@@ -1,5 +1,6 @@
 """What a night asks: the partitions and options that `[nightly]` stands for."""
 
+from assets.evaluation.planner import as_asked_of, is_closed_to
 from flawline.benchmark import Benchmark
 from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks, find_benchmark
@@ -31,7 +32,8 @@ def night_work(project: Project, round: str) -> dict[Partition, RunOptions]:
     except RefusedInput as error:
         raise RefusedInput(f"{project.folder / CONFIG_NAME}, nightly: {error}") from error
     partitions = dict.fromkeys(Partition(name, settings.split, model) for name in variants for model in models)
-    return {
+    partitions = dict.fromkeys(partition for partition in partitions if not is_closed_to(project, partition))
+    work = {
         partition: RunOptions(
             variants=variants[partition.benchmark],
             round=round,
@@ -43,6 +45,7 @@ def night_work(project: Project, round: str) -> dict[Partition, RunOptions]:
         )
         for partition in partitions
     }
+    return {partition: as_asked_of(project, partition, options) for partition, options in work.items()}
 
 
 def night_collections(project: Project, round: str) -> list[CollectionKey]:

@@ -76,6 +76,8 @@ class Project:
         per_paper: int | None = None,
         model: str | None = None,
         budget_usd: float | None = None,
+        index_base: int | str | None = None,
+        family: Names = (),
     ) -> "pl.DataFrame":
         """Fix a split's items under its name, and return its rows of `items`. `path` is the command's `--from`."""
         options = {
@@ -83,10 +85,12 @@ class Project:
             "seed": seed,
             "size": size,
             "hard": hard or None,
+            "family": _listed(family) or None,
             "subset": subset,
             "tune": tune,
             "tune_list": _located(tune_list),
             "per_paper": per_paper,
+            "index_base": None if index_base is None else str(index_base),
             "model": model,
             "budget_usd": budget_usd,
         }
@@ -100,10 +104,19 @@ class Project:
         split: str,
         model: str | None = None,
         offline: bool = False,
+        index_base: int | str | None = None,
+        scorer: str | None = None,
     ) -> "Run":
         """Grade replies that were collected elsewhere, as `flawline import` does."""
+        options = {"index_base": None if index_base is None else str(index_base), "scorer": scorer}
         return self._call(
-            "import_replies", benchmark=benchmark, path=_located(path), split=split, model=model, offline=offline
+            "import_replies",
+            benchmark=benchmark,
+            path=_located(path),
+            split=split,
+            model=model,
+            offline=offline,
+            options=options,
         )
 
     def compare(
@@ -127,7 +140,7 @@ class Project:
         self,
         source: str | os.PathLike[str],
         *,
-        model: str | None = None,
+        model: Names | None = None,
         split: Names = (),
         suite: str | None = None,
         round: str | int = "1",
@@ -138,13 +151,14 @@ class Project:
         """Probe the tasks at a path, or a benchmark's items, as `flawline audit` does."""
         from flawline.registry import benchmarks
 
-        options = {"model": model, "round": str(round), "timeout_s": timeout, "install": install}
+        models = _listed(model or ())
+        asking = {"model": next(iter(models), None), "more_models": models[1:], "budget_usd": budget_usd}
         return self._call(
             "audit",
             source=source if source in benchmarks() else _located(source),
             splits=_listed(split),
             suite=suite,
-            options=options | {"budget_usd": budget_usd},
+            options=asking | {"round": str(round), "timeout_s": timeout, "install": install},
         )
 
     def check(

@@ -1,6 +1,6 @@
 """What the methods of `Project` return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -38,9 +38,10 @@ class Check:
 
 @dataclass(frozen=True)
 class Audit:
-    """The suites' rows of `audit_verdicts` and `audit_findings`."""
+    """The suites' rows of `audit_verdicts` and `audit_findings`, or for questions, of `audit_suspects`."""
 
     verdicts: pl.DataFrame
     findings: pl.DataFrame
     is_complete: bool
     report: Path
+    suspects: pl.DataFrame = field(default_factory=pl.DataFrame)

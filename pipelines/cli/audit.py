@@ -35,11 +35,12 @@ def audit(
     Exit status: 0 complete; 1 a verdict of --fail-on, a failed model or sandbox, or a check's error; 2 refused input.
     """
     from pipelines.cli.shown.audits import print_forecast, print_suite
+    from pipelines.cli.shown.suspects import print_suspects
     from pipelines.operations import audit as operation
     from schemas.options.audit import AuditOptions
 
     project, models = open_project(), model or []
-    failing = operation.failing_verdicts(fail_on or [])
+    failing = operation.failing_verdicts(source, fail_on or [])
     options = AuditOptions(
         model=next(iter(models), None),
         more_models=models[1:],
@@ -55,6 +56,8 @@ def audit(
     audited = operation.audit(project, source, split or [], suite, options, say)
     for each in audited.suites:
         print_suite(each)
+    if audited.keys:
+        print_suspects(project, audited.keys)
     if audited.suites:
         print(f"Report: {project.report}")
     failed = [ruling.task.id for each in audited.suites for ruling in each.rulings if ruling.verdict in failing]

@@ -9,6 +9,7 @@ from assets.audit.prober import Prober
 from assets.audit.sources import read_source, split_of
 from assets.audit.state import SuiteState
 from assets.evaluation.item_sources import dataset_of
+from assets.publishing.suspects import has_suspects
 from flawline.audit._changes import Change
 from flawline.audit.items.tasks import item_tasks
 from flawline.audit.reading.suites import suite_name
@@ -19,6 +20,7 @@ from flawline.errors import RefusedInput, suggest
 from flawline.registry import benchmarks
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.report import publish
+from pipelines.operations.suspects import AuditedKeys, audit_keys
 from resources.calls import Caller
 from resources.models.catalog import find_model
 from resources.progress import Log
@@ -49,6 +51,7 @@ class AuditedSuite:
 class Audited:
     suites: Sequence[AuditedSuite]
     is_complete: bool
+    keys: AuditedKeys | None = None
 
 
 def _named_suites(
@@ -71,6 +74,8 @@ def _named_suites(
 def dry_run(
     project: Project, source: str, splits: Sequence[str], name: str | None, options: AuditOptions
 ) -> list[Forecast]:
+    if has_suspects(source):
+        raise RefusedInput(f"This audit is free. For what a --model would cost, use `flawline run {source} --dry-run`.")
     suites, options = _named_suites(project, source, splits, name, options)
     return [forecast(project, suite, _unfrozen_tasks(project, suite, options), options) for suite in suites]
 
@@ -84,8 +89,10 @@ def _unfrozen_tasks(project: Project, suite: str, options: AuditOptions) -> list
     return read_source(project, suite, options.path)[1]
 
 
-def failing_verdicts(names: Sequence[str]) -> set[Verdict]:
+def failing_verdicts(source: str, names: Sequence[str]) -> set[Verdict]:
     """Each name covers its worse form too, so that a job does not turn green when a flaw is confirmed."""
+    if names and has_suspects(source):
+        raise RefusedInput(f"--fail-on does not go with {source}: a suspect key is a flag, and has no verdict.")
     for name in names:
         if name not in _FAILING:
             raise RefusedInput(f"--fail-on takes one of {', '.join(_FAILING)}.{suggest(name, _FAILING)}")
@@ -96,6 +103,10 @@ def audit(
     project: Project, source: str, splits: Sequence[str], name: str | None, options: AuditOptions, log: Log
 ) -> Audited:
     """`source` is a path, whose suite may be given a `name`, or a benchmark, of which `splits` may be chosen."""
+    if has_suspects(source):
+        options.check()
+        keys = audit_keys(project, source, splits, name, options.all_models(), options, log)
+        return Audited([], keys.is_complete, keys)
     suites, options = _named_suites(project, source, splits, name, options)
     succeeded = []
     with Launcher(project, log) as launcher:

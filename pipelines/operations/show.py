@@ -12,7 +12,7 @@ from pipelines.instance.launcher import Launcher
 from pipelines.operations.report import publish
 from resources.calls import Caller, LedgerSession, Wanted
 from resources.event_loop import wait_for
-from resources.models.catalog import is_model, models_to_evaluate
+from resources.models.catalog import is_agent, is_model, models_to_evaluate
 from resources.progress import Log
 from resources.project import Project
 from resources.storage.ledger import Ledger
@@ -44,7 +44,8 @@ def first_calls(project: Project, split: Partition, item: Item, model: str | Non
     with tempfile.TemporaryDirectory() as empty, Caller(project, is_offline=True, ledger=Ledger(Path(empty))) as caller:
         caller.on_wanted = wanted.append
         session = LedgerSession(caller, benchmark.name, "1", item, "answer", name, chosen.params)
-        reply = wait_for(benchmark.ask(item.inputs, chosen, session))
+        ask = benchmark.ask_agent if is_agent(project.config, name) else benchmark.ask
+        reply = wait_for(ask(item.inputs, chosen, session))
     if not wanted:
         raise RefusedInput(f"Nothing would be sent to {name} for {item.id}. {reply.error or ''}")
     return wanted

@@ -51,9 +51,9 @@ def _freeze(project: Project, log: Log, benchmark: str, split: str, options: Fre
 
 
 def _import_replies(
-    project: Project, log: Log, benchmark: str, path: Path, split: str, model: str | None, offline: bool
+    project: Project, log: Log, benchmark: str, path: Path, split: str, model: str | None, offline: bool, options: Json
 ) -> Run:
-    return _as_run(project, import_replies(project, benchmark, path, split, model, offline, log), log)
+    return _as_run(project, import_replies(project, benchmark, path, split, model, offline, log, **options), log)
 
 
 def _compare(
@@ -74,7 +74,8 @@ def _audit(
     audited = audit(project, source, splits, suite, options, log)
     suites = [{"suite": each.suite} for each in audited.suites]
     verdicts, findings = _rows(project, "audit_verdicts", suites), _rows(project, "audit_findings", suites)
-    return Audit(verdicts, findings, audited.is_complete, project.report)
+    keyed = [{"suite": each.suite} for each, _ in audited.keys.audits] if audited.keys else []
+    return Audit(verdicts, findings, audited.is_complete, project.report, _rows(project, "audit_suspects", keyed))
 
 
 def _check(project: Project, log: Log, options: CheckOptions, dry_run: bool) -> Check:

@@ -13,6 +13,7 @@ from flawline.benchmark import Abilities
 from flawline.errors import RefusedInput
 from flawline.records import Completion, Json, Message
 from resources.event_loop import is_winding_down
+from resources.models.agent_backend import AgentBackend
 from resources.models.backend import Backend, CallFailed, Received
 from resources.models.budget import BYTES_PER_TOKEN, Budget, most_input_tokens, output_cap, worst_case_usd
 from resources.models.catalog import Model
@@ -61,6 +62,8 @@ def _backoff_s(state: tenacity.RetryCallState) -> float:
 
 
 def backend_of(model: Model, project: Project) -> Backend:
+    if model.kind == "agent":
+        return AgentBackend(model, project.folder)
     if model.kind == "command":
         return CommandBackend(model, project.folder)
     if model.kind == "local":
@@ -243,7 +246,7 @@ class Client:
 
     async def _attempt(self, messages: Sequence[Message], params: Json) -> Received:
         self._require_running()
-        started, limit = time.monotonic(), self.model.settings.timeout_s
+        started, limit = time.monotonic(), self.model.call_limit_s
         self.in_flight += 1
         try:
             async with asyncio.timeout(limit):

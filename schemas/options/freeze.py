@@ -19,6 +19,7 @@ class FreezeOptions(BaseModel):
     seed: int | None = Field(default=None, description="Generate a fresh split; with papers' path, divide and plant.")
     size: int | None = Field(default=None, description="The number of items to generate.")
     hard: bool | None = Field(default=None, description="Generate items with the make-up of hard, and not of eval.")
+    family: list[str] | None = Field(default=None, description="Twins: generate only these built-in families.")
     subset: str | None = Field(default=None, description="Papers: one subset of the FLAWS release, such as openai.")
     tune: int | None = Field(default=None, description="Papers: draw this many papers for tune; the rest are eval.")
     tune_list: str | None = Field(default=None, description="Papers: a file that lists the papers of tune.")
@@ -41,7 +42,9 @@ class FreezeOptions(BaseModel):
         if self.path is None:
             for name in (name for name in _ONLY_WITH_PATH if getattr(self, name) is not None):
                 raise RefusedInput(f"--{name.replace('_', '-')} needs --from.")
-        elif self.size is not None or self.hard:
+        elif self.family:
+            raise RefusedInput("--family chooses among the built-in families, and cannot go with --from.")
+        elif self.hard or (self.size is not None and not self.path.lower().endswith(".py")):
             raise RefusedInput(f"{'--hard' if self.hard else '--size'} generates items, and cannot go with --from.")
         if self.tune is not None and self.tune_list is not None:
             raise RefusedInput("Give --tune or --tune-list, not both.")
