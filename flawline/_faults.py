@@ -8,6 +8,7 @@ from typing import TypeVar
 from flawline._storable import storable
 from flawline.errors import RefusedInput
 from flawline.records import Case
+from flawline.registry import benchmarks
 from flawline.sandbox import SandboxFault
 
 Result = TypeVar("Result")
@@ -19,9 +20,18 @@ NOT_FAULTS = (RefusedInput, OSError, SandboxFault)
 
 
 def described(error: Exception) -> str:
-    place = traceback.extract_tb(error.__traceback__)[-1]
+    """An added benchmark's fault is placed in its own code, even if it was raised in ours."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    packages = {_package(type(each).__module__) for each in benchmarks().values()} - {"flawline"}
+    added = [(frame, line) for frame, line in frames if _package(frame.f_globals.get("__name__", "")) in packages]
+    frame, line = (added or frames)[-1]
+    whose = "The added benchmark's code" if added else "Flawline's own code"
     cause = f"{type(error).__name__}: {str(error)[:300]}"
-    return str(storable(f"Flawline's own code failed ({cause}; {Path(place.filename).name}, line {place.lineno})."))
+    return str(storable(f"{whose} failed ({cause}; {Path(frame.f_code.co_filename).name}, line {line})."))
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]
 
 
 def guarded(do: Callable[[], Result], instead: Callable[[str], Result]) -> Result:

@@ -285,4 +285,7 @@ class Benchmark(ABC):
         return any(known.name == outcome and known.is_correct for known in self.outcomes)
 
     def metric(self, name: str) -> Metric:
-        return next(metric for metric in self.metrics if metric.name == name)
+        for metric in self.metrics:
+            if metric.name == name:
+                return metric
+        raise LookupError(f"{self.name} does not declare {name!r} in its metrics")

@@ -22,9 +22,9 @@ def placeholders(template: str) -> list[str]:
     return list(dict.fromkeys(double or single for double, single in _PLACEHOLDER.findall(template)))
 
 
-def fill(template: str, values: Mapping[str, str]) -> str:
+def fill(template: str, values: Mapping[str, object]) -> str:
     """Fill in one pass, so that a value which itself looks like a placeholder stays as it is."""
-    return _PLACEHOLDER.sub(lambda match: values.get(match[1] or match[2], match[0]), template)
+    return _PLACEHOLDER.sub(lambda match: str(values.get(match[1] or match[2], match[0])), template)
 
 
 def content_marker(*texts: str) -> str:

@@ -70,5 +70,33 @@ def test_editing_an_added_grader_makes_its_scores_stale(installed, workdir):
     assert not workdir.score("accuracy", "baseline/last-line")["is_current"]
 
 
+RULE = 'rules = (__import__("flawline.checks").checks.Rule("r", "item", "error", "", "", dict),)\n    variants ='
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("variants =", RULE, "never run, as 'item' is no stage. Did you mean 'items'"),
+        ("baselines =", "x =", "needs baselines"),
+    ],
+)
+def test_a_benchmark_that_is_declared_wrongly_is_refused(installed, workdir, old, new, message):
+    installed.write_text(installed.read_text().replace(old, new))
+    assert message in workdir.command("run", "slips", "--model", "baselines", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('Score.rate("accuracy"', 'Score.rate("acuracy"', "does not declare 'acuracy'"),
+        ('"accuracy", trials', '"accuracy", None', r"The added benchmark's code failed .*flawline_slips\.py, line"),
+    ],
+)
+def test_a_fault_in_an_added_benchmark_is_named(installed, workdir, old, new, message):
+    installed.write_text(installed.read_text().replace(old, new))
+    findings = workdir.evaluate("slips", "smoke", "baseline/last-line")
+    assert re.search(message, findings["scores", "shape"].message)
+
+
 def test_the_example_is_short():
     assert len((EXAMPLE / "flawline_slips.py").read_text().splitlines()) < 80

@@ -55,7 +55,7 @@ CONTENT_CHECKS: dict[str, tuple[Check, ...]] = {
             "grades_fit_replies",
             "error",
             "Each scored reply has one of the benchmark's outcomes, and no other reply has.",
-            "grades do not fit the reply's status",
+            "grades are not among the benchmark's outcomes, or do not fit the reply's status",
         ),
         Check(
             "parse_rate",
