@@ -54,7 +54,7 @@ def test_show_prints_exactly_what_was_sent(asked, provider):
 def test_show_gives_the_key_and_a_reply_with_its_grade(asked):
     asked.evaluate("twins", "own", "rash", limit=4)
     alone = asked.command("show", "twins", "q2", "--split", "own").out
-    assert "What is 2 doubled?" in alone and "4" in alone.partition("== Key")[2]
+    assert "What is 2 doubled?" in alone and "4 ± 0.04" in alone.partition("== Key")[2]
     answered = asked.command("show", "twins", "f101", "--split", "own", "--model", "rash").out
     assert '"answer": 202' in answered and "== Grade: missed" in answered
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from flawline._manuscripts.remarks import Remark
-from flawline._manuscripts.rules.layout import Layout
+from flawline._manuscripts.rules.layout import Layout, blanked
 from flawline.papers.latex.outline import Span
 
 _CITED = re.compile(r"\b(Table|Fig(?:ure|\.)|Section)(?:[ ~\xa0]+|\n)(\d{1,3})(\.\d+)?(?![\d-])")
@@ -50,10 +50,11 @@ def _last_captions(layout: Layout) -> dict[str, int]:
 
 
 def _last_in_latex(layout: Layout) -> dict[str, int]:
-    """A float may hold several captions, and so all captions are counted for tables and for figures alike."""
+    """A float may hold several captions, and so all but an algorithm's are counted for tables and figures alike."""
     if _RENUMBERED.search(layout.text):
         return {}
-    captions = len(re.findall(r"\\(?:table)?caption(?:of)?\b", layout.written))
+    others = layout.outline.environments({"algorithm", "listing"})
+    captions = len(re.findall(r"\\(?:table)?caption(?:of)?\b", blanked(layout.written, others)))
     tables, figures = (len(layout.outline.environments({name})) for name in ("table", "figure"))
     sections = len(re.findall(r"\\section\s*[\[{]", layout.written))
     return {"T": max(captions - figures, tables), "F": max(captions - tables, figures), "S": sections}

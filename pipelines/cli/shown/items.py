@@ -11,12 +11,25 @@ from resources.calls import Wanted
 from resources.models.secrets import public_params
 from schemas.names import CollectionKey
 
+_MOST_KEY_LINES = 120
+
 
 def print_item(benchmark: Benchmark, item: Item) -> None:
     view = benchmark.view(Case(item, Reply("not_asked")))
     _print_part(f"Item {item.id} ({item.kind})", view.statement)
     _print_part("Key", view.key)
-    _print_part("Key, as stored", json.dumps(item.key, ensure_ascii=False, indent=1))
+    if view.rows and "Key" in view.columns:
+        width = view.columns.index("Key") + 1  # The later columns are about a reply.
+        print_table(view.columns[:width], [row[:width] for row in view.rows])
+    _print_part("Key, as stored", _shortened(json.dumps(item.key, ensure_ascii=False, indent=1)))
+
+
+def _shortened(text: str) -> str:
+    lines = text.split("\n")
+    if len(lines) <= _MOST_KEY_LINES:
+        return text
+    rest = f"… and {len(lines) - _MOST_KEY_LINES:,} more lines. All is in the column answer_key of the table items."
+    return "\n".join([*lines[:_MOST_KEY_LINES], rest])
 
 
 def print_calls(calls: Sequence[Wanted]) -> None:
