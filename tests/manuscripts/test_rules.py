@@ -53,6 +53,7 @@ LATEX_SLIPS = {
     "label": "\\label{lem:bound}\nBy Lemma~\\ref{lem:«bound→bond»}.",
     "own macros": "\\def\\eq#1{\\ref{eq:#1}}\\def\\named#1{\\label{eq:#1}}\\named{one}\nBy \\eq{«one→two»}.",
     "panel": FIGURE + "See Figure~\\ref{fig:io}«c→d».",
+    "beside algorithms": FIGURE + "\\begin{algorithm}\\caption{Search.}\\end{algorithm}\nSee Figure~«1→2».",
     "typed": "\\section{One}\n\\section{Two}\nAs Section~«2→5» shows.",
     "citation": "As \\citep[p.~3]{lamport94, «knuth84→knuth48»} says.",
 }
