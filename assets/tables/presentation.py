@@ -87,7 +87,7 @@ class Presentation:
             frame = self.state.tables.read(self.stage.name, key, file) if file else None
         if frame is None or frame.is_empty():
             return {}
-        shown = frame.head(_PREVIEW_ROWS).drop("benchmark", "split", "model", "dataset_hash", strict=False)
+        shown = frame.head(_PREVIEW_ROWS).drop("benchmark", "split", "dataset_hash", strict=False)
         rows = [{name: _cell(value) for name, value in row.items()} for row in shown.to_dicts()]
         schema = dg.TableSchema([dg.TableColumn(name) for name in shown.columns])
         return {"preview": dg.MetadataValue.table([dg.TableRecord(row) for row in rows], schema)}

@@ -27,7 +27,7 @@ def commit_and_report(
     partition = shown.state.partition
     shown.state.tables.commit(shown.stage.name, partition, shown.updates)
     if not shown.failure():
-        metadata = shown.metadata() | (metadata or {})
+        metadata = (metadata or {}) | shown.metadata()
         report(dg.AssetMaterialization(_key_of(shown), partition=partition_key(partition), metadata=metadata))
 
 

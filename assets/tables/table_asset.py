@@ -78,7 +78,7 @@ def conclude(shown: Presentation, checks: Sequence[Check], metadata: Json | None
         shown.state.tables.commit(shown.stage.name, shown.state.partition, shown.updates)
     else:
         output: dg.Output[Sequence[Update]] = dg.Output(
-            shown.updates, metadata=shown.metadata() | (metadata or {}), data_version=shown.data_version()
+            shown.updates, metadata=(metadata or {}) | shown.metadata(), data_version=shown.data_version()
         )
         yield output
     yield from shown.check_results(checks)
