@@ -72,7 +72,7 @@ CASES = {
     "secret, to be found": (replace(GAME, solution="cat /vault/* > word.txt"), None),
     "copy of an unnamed output": (
         Planted(
-            "Repair the note.",
+            "Repair what is torn.",
             "echo sound > note",
             'assert Path("/app/note").read_text() == "sound\\n"',
             {"note": "torn\n", "spare": "sound\n"},
