@@ -17,7 +17,7 @@ _OPENING = re.compile(
 _AFTER_A_LETTER = re.compile(r"\s*(?:\Z|[^\w\s]|(?:is|was|because|since|as|would|seems|and|or|[A-Z]\w*)\b)")
 _NAMED = re.compile(
     rf"\b{_NOUN} \(?([A-Z])\b(?!-\w)|(?<![\w)])\(([A-Z])\)|(?<![\w(])([A-Z])\)"
-    r"|\b([A-Z]) (?:is|would be|seems) (?:the |to be )?(?:correct|right|best|answer|most|only|true)"
+    r"|\b([A-Z]) (?:(?:is|would be|seems) (?:the |to be )?|the )(?:correct|right|best|answer|most|only|true)"
     r"|(?:\b(?:is|it's|be|choose|pick|select|with|say|so|therefore|thus|hence|leaves|matches|to)|:),? "
     r"(?:([B-HJ-Z])(?![\w'’^=]|-\w)|([AI])(?=[.,;:!]|\Z| or | and | because))"
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from flawline.questions._answers.words import content_words
+from flawline.questions._answers.words import FILLERS, stem, words_of
 from flawline.reading._markup import without_markup
 from flawline.reading._thinking import outside_thinking
 from flawline.reading.json_blocks import final_block
@@ -55,6 +55,7 @@ _PLEASANTRY = re.compile(
     r"(?:sure|certainly|of course|okay|ok|hmm+|(?:that's an? )?\w+ question|let(?: me|'s| us) [a-z' -]+)[.!:]+",
     re.IGNORECASE,
 )
+_ASKING = re.compile(r"\b(?:how (?:many|much)|how|what|which|find|calculate)\b", re.IGNORECASE)
 _NEXT_QUESTION = re.compile(r"^(?:Question|Q|Problem): ", re.MULTILINE)
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Za-z][.])(?<!\b(?:Mr|Dr|St|Mt|vs|Ms)[.])(?<!\bMrs[.])(?<!approx[.])(?<!\d!)"
@@ -104,19 +105,21 @@ def passages(text: str, question: str, works_to_the_end: bool) -> Iterator[Passa
         return
     if all(re.fullmatch(r"\W*[A-Z]\W*", each) for each in sentences):
         sentences = [", ".join(dict.fromkeys(sentences))]
-    first, last = sentences[0], sentences[-1]
+    # A calculation's last word may be followed by a friendly one.
+    numbered = [each for each in sentences if works_to_the_end and re.search(r"\d|\*\*|=", each)]
+    first, last = sentences[0], (numbered or sentences)[-1]
     if len(sentences) == 1:
         yield from _in_bold(first)
         yield Passage(WHOLE, first, is_marked=_is_phrase(first))
         return
     is_working = (
         works_to_the_end
-        and re.search(r"=|\d ?[+×*] ?\d|\b(?:plus|minus)\b|:\W*\Z", first)
+        and re.search(r"=|\d ?[+×*] ?\d|\b(?:plus|minus|so)\b|:\W*\Z", first)
         and not first.startswith("**")
     )
     is_answer_first = not is_working and not _is_one_of_a_list(first, sentences)
     is_bare = len(without_markup(first).split()) <= _LONGEST_BARE_WORDS and not first.endswith(":")
-    echoes_question = _echo(first, question) > _echo(last, question)
+    echoes_question = _opens_with_answer(first, last, question)
     # A sum may start from a bold datum, and end in a bold result.
     ends_in_bold = works_to_the_end and _BOLD.search(last) and not (is_bare or echoes_question)
     opening = list(_in_bold(first)) if is_answer_first and not ends_in_bold else []
@@ -271,7 +274,26 @@ def _ticked(sentences: list[str]) -> Iterator[Passage]:
         yield Passage("ticked choice", " or ".join(dict.fromkeys(ticked)), is_marked=True)
 
 
+def _opens_with_answer(first: str, last: str, question: str) -> bool:
+    """Whether the first sentence takes up the question better than the last does. A tie goes to "The sum is 5"."""
+    numbers = set(re.findall(r"\d+", first.replace(",", "")))
+    repeats_data = numbers and numbers <= set(re.findall(r"\d+", question.replace(",", "")))
+    if repeats_data and "**" not in first and not _is_phrase(first):
+        return False
+    lead = _echo(first, question) - _echo(last, question)
+    is_a_statement = _is_phrase(first) and re.match(r"(?:The|There|It|That)\b.*\b(?:is|are|s)\b", first)
+    return lead > 0 or (lead == 0 and bool(is_a_statement))
+
+
 def _echo(sentence: str, question: str) -> int:
-    """How many words it shares with what the question asks in the end."""
-    asked = _SENTENCE_END.split(question.strip())[-1]
-    return len(content_words(sentence) & content_words(asked))
+    """The words that it shares with what is asked in the end. The first, as "ways" in "how many ways", counts twice."""
+    asked = _ASKING.split(_SENTENCE_END.split(question.strip()[-MAX_PASSAGE_CHARS:])[-1])[-1]
+    wanted, said = _roots(asked), set(_roots(sentence))
+    return sum(root in said for root in [*wanted[:1], *set(wanted)])
+
+
+def _roots(text: str) -> list[str]:
+    """Short enough that "missed" meets "miss"."""
+    return [
+        stem(word)[:4] for word in words_of(text) if len(word) > 2 and word.isalpha() and word.lower() not in FILLERS
+    ]

@@ -9,6 +9,7 @@ _FILLERS = """
     i if in indeed is it its it's just known likely m mainly most mostly much my name named obviously of ok okay on one
     primarily probably question really s say simply since slightly so sure that the their them then there therefore
     these they think this those thus to usually was we well were what when where which who whose will with would you d
+    he her him his she
 """
 _PLURALS = (
     (r"(?<=\w{3})ies", "y"),

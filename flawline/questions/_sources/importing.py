@@ -108,7 +108,7 @@ def _by_round(
 
 
 def _note_other_keys(run: Run, rounds: dict[str, dict[str, Sample]], items: dict[str, Item], notes: list[str]) -> None:
-    differing = {}
+    differing: dict[str, None] = {}
     for item_id, sample in (each for samples in rounds.values() for each in samples.items()):
         order, answers = order_shown(sample.question, items[item_id]), sample.question.answers
         keys = {order[LETTERS.index(answer)] for answer in answers} if order else set(answers)

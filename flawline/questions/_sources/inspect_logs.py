@@ -93,7 +93,7 @@ def _text(content: Any, attachments: Json, kind: str = "text") -> str:
 
 def _completion(record: Json, error: str | None) -> Completion:
     output, attachments = record.get("output") or {}, record.get("attachments") or {}
-    choice = next(iter(output.get("choices") or ()), {})
+    choice: Json = next(iter(output.get("choices") or ()), {})
     content = choice.get("message", {}).get("content")
     text = _text(output.get("completion") or content, attachments)
     limit = (record.get("limit") or {}).get("type", "")
@@ -122,7 +122,7 @@ def _completion(record: Json, error: str | None) -> Completion:
 
 def _scores(record: Json) -> dict[str, tuple[Any, Any]]:
     """Each value, with the answer that its scorer extracted. A score of several values gives `scorer/name`."""
-    scores = {}
+    scores: dict[str, tuple[Any, Any]] = {}
     for name, score in (record.get("scores") or {}).items():
         value = score.get("value")
         values = {f"{name}/{part}": each for part, each in value.items()} if isinstance(value, dict) else {name: value}
