@@ -13,7 +13,7 @@ from assets.publishing.suspects import has_suspects
 from flawline import registry
 from schemas.options.run import RunOptions
 from tests.support.batch_server import BatchServer
-from tests.support.reports import everything_in
+from tests.support.reports import SLIPS, everything_in
 
 INSPECT = Path(__file__).with_name("logs") / "inspect"
 QUESTIONS = """id,question,choices,answer
@@ -86,7 +86,7 @@ def test_a_bare_run_asks_no_question(asked):
 
 
 def test_an_installed_benchmark_keeps_the_name(monkeypatch):
-    theirs = type("Theirs", (), {"name": "questions"})
+    theirs = type("Theirs", (type(SLIPS),), {"name": "questions"})
     monkeypatch.setattr(EntryPoint, "load", lambda entry: theirs)
     monkeypatch.setattr(registry, "entry_points", lambda group: [EntryPoint("questions", "theirs:Theirs", group)])
     registry.benchmarks.cache_clear()
