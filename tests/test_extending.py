@@ -34,6 +34,7 @@ def checks_each_line(request):
     return next(f"**Line: {line}**" for line, first, second, total in lines if int(first) + int(second) != int(total))
 
 
+@pytest.mark.slow
 def test_the_example_gets_every_stage_check_and_page(installed, workdir, provider):
     provider.respond = checks_each_line
     workdir.configure(provider.model())

@@ -50,6 +50,7 @@ def test_each_job_gives_frames(project, workdir, provider):
     assert "import/old" in project.report().read_text()
 
 
+@pytest.mark.slow
 def test_refused_input_raises_one_exception_and_a_stopped_model_returns(project, provider, monkeypatch):
     refusals = {
         "Did you mean 'twins'": lambda: project.run("twin"),

@@ -9,6 +9,7 @@ from resources.storage.item_files import dataset_hash
 from tests.support.arithmetic import careful, freeze_problems
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_hash_in_any_process_and_another_seed_other_problems(workdir):
     process = workdir.spawn("freeze", "twins", "--split", "seven", "--seed", "7", "--size", "9")
     twins = find_benchmark("twins")
@@ -20,6 +21,7 @@ def test_one_seed_gives_one_hash_in_any_process_and_another_seed_other_problems(
     }
 
 
+@pytest.mark.slow
 def test_eval_has_its_make_up_passes_opensees_and_shares_nothing_with_smoke(workdir):
     workdir.freeze("twins", "smoke")
     assert {finding.status for finding in workdir.freeze("twins", "eval").values()} == {"passed"}

@@ -23,6 +23,7 @@ MISPRINT = function_task(
 
 
 @needs_bubblewrap
+@pytest.mark.slow
 def test_a_flaw_is_proved_replayed_confirmed_and_voided_by_an_edit(workdir):
     def verdicts():
         return {row["task_id"]: row["verdict"] for row in workdir.sql("FROM audit_verdicts WHERE suite = 'tasks'")}

@@ -10,6 +10,7 @@ from tests.support.loopback import Say, error
 HEAVY = "{'dagster', 'litellm', 'great_expectations', 'pandera', 'scipy'}"
 
 
+@pytest.mark.slow
 def test_a_run_from_freezing_to_verifying(workdir, provider):
     faults = {3: error(400, "Something odd"), 7: Say(None, "content_filter")}
     provider.respond = lambda request: faults.get(number_in(request)) or careful(request)

@@ -18,6 +18,7 @@ RUN = "run", "twins", "--split", "own"
 TWO_CENTS = "usd_per_million_tokens = { input = 0, output = 1000 }\nparams = { max_tokens = 20 }"
 
 
+@pytest.mark.slow
 def test_they_wait_together_under_one_budget_and_a_stopped_one_is_not_asked_twice(workdir, provider):
     freeze_problems(workdir, 3)
     workdir.configure(*(provider.model(name, settings=f"{TWO_CENTS}\nconcurrency = 1") for name in ("a", "b", "bad")))

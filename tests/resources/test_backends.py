@@ -43,6 +43,7 @@ def test_the_embedded_model_answers_through_litellm(workdir):
     assert long["status"] == "too_long"
 
 
+@pytest.mark.slow
 def test_if_the_download_fails_it_is_said_and_the_baselines_still_run(workdir, monkeypatch):
     def unreachable(*arguments, **options):
         raise OSError("no route to the hub")

@@ -196,6 +196,7 @@ def test_a_variant_of_several_calls_is_asked_directly_and_says_so(workdir, provi
     assert "Batches do not apply to sections" in capsys.readouterr().out and server.direct and not server.batches
 
 
+@pytest.mark.slow
 def test_the_sensor_collects_and_has_the_judge_sent_in_a_batch_too(workdir, provider, server):
     freeze_problems(workdir, 0, pairs=1)
     workdir.configure(provider.model(), provider.model("judge"), '[judges]\ncoders = "judge"')

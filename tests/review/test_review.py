@@ -44,6 +44,7 @@ def judged(workdir, provider):
     return workdir
 
 
+@pytest.mark.slow
 def test_a_review_overrides_the_judges_and_survives_a_rebuild(judged, provider):
     judged.command("review")
     sheet, asked = judged.folder / "review.csv", len(provider.requests)

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.arithmetic import REJECTED, solved
 from tests.support.projects import shared
 
@@ -12,6 +14,7 @@ def published_outcome(grade):
     return "correct" if grade["correct"] else "false_alarm" if grade["flagged"] else "wrong"
 
 
+@pytest.mark.slow
 def test_importing_the_sample_reproduces_every_published_grade(workdir):
     sample = shared("twins/release-sample")
     workdir.command("import", "twins", sample, "--split", "published")
