@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from importlib import import_module
+from functools import cached_property
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
@@ -21,14 +21,14 @@ from schemas.options.run import RunOptions
 if TYPE_CHECKING:
     import dagster as dg
 
-_FOR_THE_REPORT = ("flawline.report.site", "matplotlib.figure", "matplotlib.backends.backend_svg")
+    from pipelines.instance.lookups import RememberedLookups
 
 
 class _ToUser(logging.Handler):
     """Dagster's own events stay in the instance. What our assets log is meant for the user."""
 
     def __init__(self, log: Log) -> None:
-        super().__init__()
+        super().__init__(logging.INFO)
         self._log = log
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -71,6 +71,12 @@ class Launcher:
             fail_dead_runs(self.project, self._instance)
         return self._instance
 
+    @cached_property
+    def _lookups(self) -> "RememberedLookups":
+        from pipelines.instance.lookups import RememberedLookups
+
+        return RememberedLookups()
+
     def freeze(self, split: Partition, options: FreezeOptions) -> bool:
         try:
             return self._run_partition(split, {"freeze": options.model_dump(exclude_none=True)})
@@ -89,12 +95,12 @@ class Launcher:
 
     def prepare(self, partitions: Iterable[Partition]) -> None:
         """Loads what their runs and the report will need, in time that is spent waiting anyway."""
+        from flawline.report._warm_up import warm_up
         from pipelines.jobs import job_name
 
         for name in (*map(job_name, partitions), "publish"):
             self._job(name)
-        for module in _FOR_THE_REPORT:
-            import_module(module)
+        warm_up()
 
     def audit(self, suite: str, options: AuditOptions) -> bool:
         return self._run_partition(Partition(AUDIT, suite), {"audit": options.model_dump(exclude_defaults=True)})
@@ -137,7 +143,8 @@ class Launcher:
         config = {"resources": resources, "loggers": {"console": {}}}
         self._errors.clear()
         try:
-            result = self._job(job).execute_in_process(config, self.instance, partition_key, raise_on_error=False)
+            with self._lookups.of(self.instance):
+                result = self._job(job).execute_in_process(config, self.instance, partition_key, raise_on_error=False)
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None
         for error in self._errors:
@@ -165,8 +172,9 @@ class Launcher:
 
         @dg.logger
         def console(context: dg.InitLoggerContext) -> logging.Logger:
-            logger = logging.Logger("flawline", logging.INFO)
+            logger = logging.Logger("flawline", logging.DEBUG)
             logger.addHandler(_ToUser(self.log))
+            logger.addHandler(self._lookups)
             return logger
 
         @dg.failure_hook

@@ -32,7 +32,7 @@ MAX_ATTEMPTS = 5
 FIRST_BACKOFF_S = 0.5
 MAX_RETRY_AFTER_S = 300
 MAX_FAILURES_IN_A_ROW = 25
-HEAD_START_S = 2
+HEAD_START_S = 1
 """For the first call, so that a bad key or parameter is refused once and not in a volley."""
 CACHING_S = 20
 """For the first call of a marked prompt. Calls that start before it is read would each pay to cache it."""

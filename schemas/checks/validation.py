@@ -63,7 +63,11 @@ def check_rules(measured: Sequence[Measured]) -> dict[str, Finding]:
 
 def _results(batch: Any, suite: Any) -> dict[str, list[Any]]:
     by_check = defaultdict(list)
-    for result in batch.validate(suite).results:
+    # Naming the rows is a quarter of the work, and only a failure needs it.
+    validated = batch.validate(suite, result_format="BASIC")
+    if not validated.success:
+        validated = batch.validate(suite, result_format="SUMMARY")
+    for result in validated.results:
         by_check[result.expectation_config.meta["check"]].append(result)
     return by_check
 
