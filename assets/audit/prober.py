@@ -14,12 +14,13 @@ from flawline.records import Item
 from flawline.sandbox import SandboxFault
 from resources.audit.runners import Runners
 from resources.audit.store import SuiteStore
-from resources.calls import Caller, LedgerSession
+from resources.calls import Caller
 from resources.event_loop import wait_for, work_through
 from resources.models.budget import worst_case_usd
 from resources.models.catalog import find_model
 from resources.models.client import backend_of
 from resources.progress import Log, progress
+from resources.session import LedgerSession
 from schemas.options.audit import AuditOptions
 
 

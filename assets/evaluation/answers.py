@@ -13,10 +13,11 @@ from flawline._storable import storable
 from flawline.benchmark import Session, Variant
 from flawline.records import Item, Json, Reply
 from flawline.registry import find_benchmark
-from resources.calls import Caller, LedgerSession, work_through_items
+from resources.calls import Caller
 from resources.event_loop import wait_for
 from resources.models.catalog import is_agent, is_model
 from resources.progress import Log, progress
+from resources.session import LedgerSession, work_through_items
 from resources.storage.declarations import record_declarations
 from schemas.names import BASELINE_PREFIX, Partition
 from schemas.options.run import RunOptions

@@ -8,9 +8,10 @@ from flawline.digests import digest
 from flawline.errors import RefusedInput
 from flawline.ordering import stratified_order
 from flawline.records import Dataset, Item
-from resources.calls import Caller, LedgerSession
+from resources.calls import Caller
 from resources.event_loop import wait_for
 from resources.models.catalog import find_model
+from resources.session import LedgerSession
 from schemas.options.freeze import FreezeOptions
 
 _REMOTE = ("hf:", "https:")

@@ -21,7 +21,7 @@ from flawline.benchmark import Benchmark
 from flawline.digests import canonical_json, digest
 from flawline.records import NOT_SCORED, Case, Json, Judgement, Step
 from flawline.review.correcting import corrected
-from resources.calls import Caller, LedgerSession, work_through_items
+from resources.calls import Caller
 from resources.dagster_resources import (
     LedgerResource,
     ModelsResource,
@@ -32,6 +32,7 @@ from resources.dagster_resources import (
 )
 from resources.event_loop import wait_for
 from resources.progress import Log, progress
+from resources.session import LedgerSession, work_through_items
 from resources.storage.corrections import Corrections
 from resources.storage.costs import UNBILLED, charges_of, total
 from schemas.names import Partition

@@ -11,12 +11,13 @@ from flawline._manuscripts.searching import search
 from flawline.digests import digest
 from flawline.records import Item
 from flawline.registry import find_benchmark
-from resources.calls import Caller, LedgerSession, Wanted
+from resources.calls import Caller, Wanted
 from resources.event_loop import wait_for
 from resources.models.budget import BYTES_PER_TOKEN, most_input_tokens, worst_case_usd
 from resources.models.catalog import find_model
 from resources.models.client import backend_of
 from resources.project import Project
+from resources.session import LedgerSession
 from schemas.options.check import CheckOptions
 
 # The prompt alone keys a call, so a part that has not changed is not asked again, even if its file has moved.

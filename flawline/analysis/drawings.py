@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from flawline.analysis._figures.shapes import tag_of
 from flawline.analysis._figures.tracing import trace_panels
 from flawline.analysis.episode import Drawing
 from flawline.analysis.items import FigureSpec
@@ -24,12 +25,12 @@ def read_drawing(svg: bytes) -> Drawing:
     try:
         parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))
         root = ElementTree.fromstring(svg, parser)
-        if _tag(root) != "svg":
+        if tag_of(root) != "svg":
             return Drawing(problem="is not SVG")
         if _is_too_deep(root):
             return Drawing(problem=f"is nested over {_DEEPEST} levels deep")
         if not any(element.get("id", "").startswith("figure_") for element in root.iter()):
-            shapes = sum(_tag(element) in _SHAPES for element in root.iter())
+            shapes = sum(tag_of(element) in _SHAPES for element in root.iter())
             marks = shapes if shapes >= _LEAST_PLAIN_SHAPES else 0
             return Drawing(texts=_texts(root), marks=marks, panels=trace_panels(root))
         legend = tuple(text for element in _outermost(root, "legend_") for text in _texts(element))[:_MOST_TEXTS]
@@ -46,10 +47,6 @@ def figure_problem(drawing: Drawing, wanted: FigureSpec) -> str | None:
     lacking = [f"the axis title {title!r}" for title in wanted.axis_titles if not _has(drawing.texts, title)]
     lacking += [f"the legend entry {entry!r}" for entry in wanted.legend if not _has(legend, entry)]
     return f"{wanted.file} lacks {' and '.join(lacking)}." if lacking else None
-
-
-def _tag(element: Element) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else "comment"
 
 
 def _is_too_deep(root: Element) -> bool:
@@ -75,7 +72,7 @@ def _texts(root: Element) -> tuple[str, ...]:
 
 def _add_texts(element: Element, texts: list[str], is_in_text: bool) -> None:
     """By default matplotlib draws letters as paths, and puts what they spell in a comment beside them."""
-    tag = _tag(element)
+    tag = tag_of(element)
     if tag == "text":
         texts.append("".join(element.itertext()))
     elif tag == "comment" and is_in_text:
@@ -91,13 +88,13 @@ def _marks(element: Element, is_clipped: bool) -> int:
     if element.get("id", "").startswith(_NOT_DATA):
         return 0
     is_clipped = is_clipped or "clip-path" in element.attrib
-    is_mark = _tag(element) == "image" or (is_clipped and _tag(element) in _SHAPES and _has_extent(element))
+    is_mark = tag_of(element) == "image" or (is_clipped and tag_of(element) in _SHAPES and _has_extent(element))
     return is_mark + sum(_marks(inner, is_clipped) for inner in element)
 
 
 def _has_extent(shape: Element) -> bool:
     """An empty series leaves a path with no points, and an empty histogram bars of no height."""
-    if _tag(shape) != "path":
+    if tag_of(shape) != "path":
         return True
     heights = set(re.findall(r"[ML] \S+ (\S+)", shape.get("d", "")))
     return len(heights) > 1 or "C" in shape.get("d", "")

@@ -56,6 +56,7 @@ def values_from(source: str, given: Mapping[str, Any], data: Mapping[str, str], 
 
 @cache
 def _analyser(source: str) -> Any:
+    """Of our own reference. Never give it code from elsewhere."""
     namespace: dict[str, Any] = {}
     exec(source, namespace)
     return namespace["analyse"]

@@ -8,12 +8,12 @@ from itertools import islice
 from typing import Any
 
 from flawline._storable import storable
+from flawline.reading._formulas.equivalence import formula_in
 from flawline.reading._values import declines, read_choice, read_number
 from flawline.reading.json_blocks import final_block
 from flawline.reading.numbers import split_number
 from flawline.reading.units import convert
 from flawline.records import Json
-from flawline.twins._formulas.equivalence import formula_in
 from flawline.twins._release_rule import withholds_number
 from flawline.twins.problems import Problem, Quantity
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from flawline.reading._formulas.equivalence import are_equivalent
 from flawline.records import NO_ANSWER, Grade, Json
-from flawline.twins._formulas.equivalence import are_equivalent
 from flawline.twins.answers import Reading, StatedAnswer, fold, read_answer
 from flawline.twins.problems import Answers, Key, Problem, Tolerance
 

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Mapping
 
+from flawline.reading._formulas.equivalence import are_equivalent
 from flawline.reading.numbers import split_number
 from flawline.records import Case, Label
-from flawline.twins._formulas.equivalence import are_equivalent
 from flawline.twins.coding import settle
 from flawline.twins.critique import label_critique
 from flawline.twins.grading import is_within, matches

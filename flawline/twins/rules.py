@@ -8,10 +8,10 @@ from itertools import zip_longest
 from typing import Any
 
 from flawline.checks import Finding, KeyCheck, Rule
+from flawline.reading._formulas.equivalence import formula_in
 from flawline.records import Case, Item
 from flawline.stats import cohen_kappa
 from flawline.twins._census import may_be_misread
-from flawline.twins._formulas.equivalence import formula_in
 from flawline.twins.coding import confusion_matrix, settle
 from flawline.twins.problems import CRITIQUE_KINDS, Quantity, key_of, problem_of
 

@@ -23,5 +23,10 @@ def list_(kind: Annotated[Kind, Argument(metavar="splits|models|variants|runs")]
     from pipelines.operations import inventory
 
     project = open_project()
-    lister: Callable[..., Sequence[object]] = getattr(inventory, f"list_{kind}")
-    print_records(lister(project), as_json, when_none=f"There are no {kind} yet.")
+    listers: dict[Kind, Callable[..., Sequence[object]]] = {
+        Kind.splits: inventory.list_splits,
+        Kind.models: inventory.list_models,
+        Kind.variants: inventory.list_variants,
+        Kind.runs: inventory.list_runs,
+    }
+    print_records(listers[kind](project), as_json, when_none=f"There are no {kind} yet.")

@@ -8,10 +8,11 @@ from flawline.digests import digest
 from flawline.errors import RefusedInput, name_some
 from flawline.records import INTERRUPTED, UNSCORED_STATUSES, ImportedCollection, Item, Json
 from flawline.registry import find_benchmark
-from resources.calls import Caller, LedgerSession
+from resources.calls import Caller
 from resources.event_loop import wait_for, work_through
 from resources.progress import Log, progress
 from resources.project import Project
+from resources.session import LedgerSession
 from resources.storage.ledger import Ledger, shard_name
 from schemas.names import CollectionKey
 from schemas.stored.ledger import Record

@@ -10,11 +10,12 @@ from flawline.records import Case, Item
 from flawline.registry import find_benchmark
 from pipelines.instance.launcher import Launcher
 from pipelines.operations.report import publish
-from resources.calls import Caller, LedgerSession, Wanted
+from resources.calls import Caller, Wanted
 from resources.event_loop import wait_for
 from resources.models.catalog import is_agent, is_model, models_to_evaluate
 from resources.progress import Log
 from resources.project import Project
+from resources.session import LedgerSession
 from resources.storage.ledger import Ledger
 from schemas.names import CollectionKey, Partition, check_name
 

@@ -5,8 +5,8 @@ import pytest
 from flawline.analysis.benchmark import BENCHMARK
 from flawline.errors import RefusedInput
 from flawline.sandbox import NoSandbox
-from resources.calls import LedgerSession
 from resources.sandbox.landlock import landlock_version
+from resources.session import LedgerSession
 from tests.support.episodes import Scripted, hand_in, item_of, labels_of, play, second_solution
 
 

@@ -15,10 +15,11 @@ from flawline.analysis.benchmark import BENCHMARK
 from flawline.errors import RefusedInput
 from flawline.records import Case, Dataset
 from pipelines.operations.doctor import _examine_model
-from resources.calls import Caller, LedgerSession
+from resources.calls import Caller
 from resources.event_loop import wait_for
 from resources.models import agent_process
 from resources.sandbox.landlock import landlock_version
+from resources.session import LedgerSession
 from schemas.options.run import RunOptions
 from tests.support.episodes import InProcess, item_of, labels_of, second_solution
 

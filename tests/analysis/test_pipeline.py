@@ -10,8 +10,8 @@ import pytest
 from flawline.analysis.benchmark import BENCHMARK
 from flawline.errors import RefusedInput
 from flawline.sandbox import NoSandbox
-from resources.calls import LedgerSession
 from resources.sandbox.landlock import landlock_version
+from resources.session import LedgerSession
 from tests.support.episodes import block, hand_in, second_solution
 from tests.support.loopback import Say, error
 from tests.support.projects import shared

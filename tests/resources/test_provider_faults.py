@@ -6,9 +6,10 @@ import threading
 
 import pytest
 
-from resources.calls import Caller, LedgerSession
+from resources.calls import Caller
 from resources.event_loop import wait_for
 from resources.models.client import MAX_ATTEMPTS
+from resources.session import LedgerSession
 from tests.support.arithmetic import careful, freeze_problems, number_in, solved
 from tests.support.asking import PRICE, both_protocols, in_turn
 from tests.support.loopback import DROP, Http, Say, error

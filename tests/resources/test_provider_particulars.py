@@ -8,12 +8,13 @@ import pytest
 
 from flawline._caching import repeated_up_to
 from flawline.errors import RefusedInput
-from resources.calls import Caller, LedgerSession
+from resources.calls import Caller
 from resources.event_loop import wait_for
 from resources.models import credentials
 from resources.models.catalog import find_model
 from resources.models.client import backend_of
 from resources.models.listing import Listing
+from resources.session import LedgerSession
 from tests.support import provider_bodies as bodies
 from tests.support.arithmetic import careful, freeze_problems, solved
 from tests.support.asking import PRICE, both_protocols, in_turn, ledger_entries

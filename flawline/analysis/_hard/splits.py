@@ -1,10 +1,8 @@
 """Items from the hard tasks. The key is what the simulation put in; the reference only sets the tolerance."""
 
 from collections.abc import Collection, Iterator
-from functools import cache
 from importlib.resources import files
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
@@ -14,6 +12,7 @@ from flawline.analysis._hard.judging import HARD_TIER, TOLERANCE_SIGMAS, UNCERTA
 from flawline.analysis._hard.task import SIGNAL, Experiment, HardTask
 from flawline.analysis.generating import make_item
 from flawline.analysis.items import DATA_FOLDER, Brief, Check, Key, KnownMistake, Values
+from flawline.analysis.reference import _analyser
 from flawline.analysis.tasks.common import VERDICT_AT_3_SIGMA
 from flawline.digests import digest
 from flawline.errors import RefusedInput
@@ -138,14 +137,6 @@ def result_of(task: HardTask, experiment: Experiment, blind_to: Collection[str] 
     with np.errstate(all="ignore"):
         result: Values = _analyser(task.source(blind_to))(lambda name: experiment.tables[name].copy())
     return result
-
-
-@cache
-def _analyser(source: str) -> Any:
-    """Of our own reference. Never give it code from elsewhere."""
-    namespace: dict[str, Any] = {}
-    exec(source, namespace)
-    return namespace["analyse"]
 
 
 def _subsets(traps: list[str]) -> Iterator[tuple[str, ...]]:

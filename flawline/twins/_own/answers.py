@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from flawline.errors import RefusedInput, name_some, suggest
+from flawline.reading._formulas.equivalence import checked_key
+from flawline.reading._formulas.tokens import Unreadable, variable_name
 from flawline.reading.numbers import DecimalMark
 from flawline.reading.tables import Row
-from flawline.twins._formulas.equivalence import checked_key
-from flawline.twins._formulas.tokens import Unreadable, variable_name
 from flawline.twins._own.cells import number_in, optional
 from flawline.twins.problems import DEFAULT_TOLERANCE, Quantity, Tolerance
 

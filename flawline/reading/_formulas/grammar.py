@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
-from flawline.twins._formulas.tokens import CONSTANTS, FRACTION, FUNCTIONS, LOG_TO_BASE, Token, Unreadable
+from flawline.reading._formulas.tokens import CONSTANTS, FRACTION, FUNCTIONS, LOG_TO_BASE, Token, Unreadable
 
 MAX_DEPTH = 30
 TERM_FACTOR = "+"

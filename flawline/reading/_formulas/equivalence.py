@@ -3,16 +3,16 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 from statistics import median
 from typing import NamedTuple, get_args
 
+from flawline.reading._formulas.grammar import TERM_FACTOR, Divisor, Function, Point, parse
+from flawline.reading._formulas.tokens import Unreadable, is_greek, plain, tokens_of, variables_in
 from flawline.reading._remarks import HEDGE
 from flawline.reading._values import MAX_VALUE_CHARS
-from flawline.twins._formulas.grammar import TERM_FACTOR, Divisor, Function, Point, parse
-from flawline.twins._formulas.tokens import Unreadable, is_greek, plain, tokens_of, variables_in
 
 _POINTS, _LEAST_POINTS = 120, 8
 _NEAR_ONE, _WIDE = (0.1, 1.5), (0.02, 200.0)
@@ -83,6 +83,13 @@ def are_equivalent(formula: str, key: str, variables: tuple[str, ...], factor: f
     except Unreadable:
         return False
     return any(_agree(reading, expected, variables, factor) for reading in readings)
+
+
+@lru_cache(maxsize=4096)
+def are_exactly_equivalent(first: str, second: str, variables: tuple[str, ...]) -> bool:
+    """Of two readable formulas in plain text. No number is taken for a rounded one, and a slash has one reading."""
+    one, other = (replace(_readings(formula, variables)[0], rounded={}) for formula in (first, second))
+    return _agree(one, other, variables, 1)
 
 
 def _right_side(text: str) -> str:

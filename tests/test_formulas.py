@@ -7,8 +7,8 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flawline.twins._formulas.equivalence import are_equivalent, checked_key, formula_in
-from flawline.twins._formulas.tokens import Unreadable
+from flawline.reading._formulas.equivalence import are_equivalent, checked_key, formula_in
+from flawline.reading._formulas.tokens import Unreadable
 from flawline.twins.answers import read_answer
 from flawline.twins.problems import Problem, Quantity
 
