@@ -97,6 +97,8 @@ class Baseline:
 
     description: str
     answer: Callable[[Json, Variant, Session], Awaitable[Reply]]
+    knows: Callable[[Json], bool] | None = field(default=None, kw_only=True)
+    """For one that has a strategy for only some inputs. On a split with none of them, it is run only if named."""
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from assets.evaluation.collection_settings import asking_header, judging_header, panel_for
 from assets.evaluation.state import BEFORE_JUDGING, PartitionState
-from flawline.benchmark import Benchmark, Variant
+from flawline.benchmark import Baseline, Benchmark, Variant
 from flawline.digests import digest
-from flawline.errors import RefusedInput, name_some, suggest
+from flawline.errors import DamagedData, RefusedInput, name_some, suggest
 from flawline.ordering import first_items
 from flawline.records import Item
 from flawline.registry import benchmarks, find_benchmark
@@ -58,7 +58,7 @@ def plan_run(project: Project, names: Sequence[str], models: Sequence[str], spli
         if asked or not any(is_agent(project.config, model) for model in models):
             variants = list(dict.fromkeys(variant for each in asked or [own_options.variants] for variant in each))
             work |= baselines_beside(
-                Partition(benchmark.name, split), options.model_copy(update={"variants": variants})
+                project, Partition(benchmark.name, split), options.model_copy(update={"variants": variants})
             )
     for model in set(models) - {partition.model for partition in work}:
         check_partition(project, Partition(chosen[0].name, split, model))
@@ -77,12 +77,24 @@ def is_closed_to(project: Project, partition: Partition) -> bool:
     return is_agent(project.config, partition.model) and not find_benchmark(partition.benchmark).agent_variant
 
 
-def baselines_beside(partition: Partition, options: RunOptions) -> Work:
+def baselines_beside(project: Project, partition: Partition, options: RunOptions) -> Work:
     """The same variants, rounds and items for each baseline. They are free, and need no budget."""
     free = options.model_copy(
         update={"budget_usd": None, "budget_name": None, "night_budget_usd": None, "batch": False}
     )
-    return {partition._replace(model=name): free for name in baselines_of(find_benchmark(partition.benchmark))}
+    baselines = find_benchmark(partition.benchmark).baselines
+    names = [name for name, baseline in baselines.items() if _applies(project, partition, baseline)]
+    return {partition._replace(model=f"{BASELINE_PREFIX}{name}"): free for name in names}
+
+
+def _applies(project: Project, partition: Partition, baseline: Baseline) -> bool:
+    """One that knows none of the items would show a floor for a shortcut that was never tried."""
+    if baseline.knows is None or not project.splits.find(partition.benchmark, partition.split):
+        return True
+    try:
+        return any(baseline.knows(item.inputs) for item in project.splits.items(partition.benchmark, partition.split))
+    except DamagedData:  # The split's own check tells of it.
+        return False
 
 
 def missing_baselines(project: Project) -> list[tuple[Partition, RunOptions]]:
@@ -93,7 +105,7 @@ def missing_baselines(project: Project) -> list[tuple[Partition, RunOptions]]:
     for key, items in sorted(asked.items(), key=lambda each: each[1]):  # The largest comes last, and stands.
         if is_model(key.model) and key.variant in project.variants(find_benchmark(key.benchmark)):
             options = RunOptions(variants=[key.variant], round=key.round, limit=max(items, 1))
-            for baseline, free in baselines_beside(key.partition, options).items():
+            for baseline, free in baselines_beside(project, key.partition, options).items():
                 floor = baseline.collection(key.variant, key.round)
                 if asked.get(floor, 0) < items:
                     wanted[floor] = free

@@ -44,6 +44,10 @@ def form_of(problem: Problem) -> str:
     return f"{asked}; {len(printed_numbers(problem))} numbers"
 
 
+def has_threshold(problem: Problem) -> bool:
+    return form_of(problem) in _learned()
+
+
 def calls_flawed(problem: Problem) -> bool:
     """By the threshold learned for the problem's form. A problem of any other form is taken to be valid."""
     threshold = _learned().get(form_of(problem))

@@ -93,6 +93,12 @@ async def _learned_threshold(inputs: Json, variant: Variant, session: Session) -
     return await answer(inputs, variant, session)
 
 
+def _has_threshold(inputs: Json) -> bool:
+    from flawline.twins._thresholds import has_threshold
+
+    return has_threshold(Problem.model_validate(inputs))
+
+
 BASELINES = {
     "always-reject": Baseline("Declines every problem, and faults every worked solution at step 1.", _always_reject),
     "constant-guess": Baseline(
@@ -103,5 +109,6 @@ BASELINES = {
         "Declines a problem if one printed number, or a ratio of two, is past a threshold learned on other twins. "
         "Otherwise it makes the constant guess.",
         _learned_threshold,
+        knows=_has_threshold,
     ),
 }

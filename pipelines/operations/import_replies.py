@@ -71,7 +71,7 @@ def import_replies(
             store_import(project, key, each, log)
         work: Work = {key.partition: RunOptions(offline=is_offline) for key in collections}
         floors = RunOptions(variants=list(dict.fromkeys(key.variant for key in collections)))
-        return evaluate(launcher, work | baselines_beside(split, floors))
+        return evaluate(launcher, work | baselines_beside(project, split, floors))
 
 
 def _check_sandbox(project: Project, log: Log) -> None:

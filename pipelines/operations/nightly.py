@@ -19,7 +19,7 @@ def run_night(project: Project, day: date | None, log: Log) -> Evaluated:
     round = f"{ROUND_PREFIX}{day}" if day else nightly_settings(project).round_at(datetime.now(UTC))
     work = night_work(project, round)
     for partition, options in list(work.items()):
-        work |= baselines_beside(partition, options)
+        work |= baselines_beside(project, partition, options)
     with Launcher(project, log) as launcher:
         try:
             evaluated = evaluate(launcher, work)

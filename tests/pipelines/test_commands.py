@@ -27,7 +27,7 @@ def test_a_run_from_freezing_to_verifying(workdir, provider):
     assert "8/8" in finished.out and "Something odd" in finished.err
     assert finished.out.splitlines()[-1] == f"Report: {workdir.project.report}" and workdir.project.report.exists()
     models = {row["model"]: row["is_baseline"] for row in workdir.sql("FROM scores")}
-    baselines = ("baseline/always-reject", "baseline/constant-guess", "baseline/learned-threshold")
+    baselines = ("baseline/always-reject", "baseline/constant-guess")
     assert models == {"../x'y": False} | dict.fromkeys(baselines, True)
 
     faults.clear()

@@ -27,7 +27,7 @@ def test_a_partition_is_materialised_in_the_browser_and_keeps_its_other_collecti
     workdir.configure(provider.model(), '[variants.terse]\nbenchmark = "twins"\nprompt = "Be brief."')
     workdir.evaluate("twins", "own", "m", variants=["terse"], round="early")
     workdir.evaluate("twins", "own", "m", offline=True, round="1")
-    for name in ("always-reject", "constant-guess", "learned-threshold"):  # Or the sensor would run them first.
+    for name in ("always-reject", "constant-guess"):  # Or the sensor would run them first.
         baseline = f"baseline/{name}"
         workdir.evaluate("twins", "own", baseline, variants=["terse"], round="early")
     assert workdir.sql("SELECT count(*) AS n FROM replies WHERE status = 'not_asked'") == [{"n": 4}]

@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from assets.evaluation.planner import plan_run
 from flawline.audit.items._twins_floor import threshold_table
 from flawline.errors import RefusedInput
 from flawline.mechanics import ImpossibleProblem, solve
@@ -16,6 +17,8 @@ from flawline.twins import Twins, _thresholds, generating
 from flawline.twins._hard_splits import hard_items
 from flawline.twins.opensees_check import check_keys
 from flawline.twins.problems import Key, Problem, key_of, make_item, problem_of, tier_of
+from schemas.options.run import RunOptions
+from tests.support.arithmetic import freeze_problems
 from tests.support.auditing import audit
 
 
@@ -133,3 +136,11 @@ def test_the_audit_says_where_a_threshold_finds_the_flaws(workdir):
     assert "flaws can be found without solving" in tables["easy"].caption
     assert "no better than chance" in tables["hard"].caption
     assert [row[0] for row in tables["hard"].rows] == ["H01", "H06", "All"]
+
+
+def test_the_threshold_is_a_floor_only_where_it_has_learned_some_problem(workdir):
+    freeze_problems(workdir, 2, pairs=1)
+    workdir.freeze("twins", "drawn", seed=5, size=2)
+    for split, is_run in {"own": False, "drawn": True, "hard": True}.items():
+        planned = {each.model for each in plan_run(workdir.project, ["twins"], ["baselines"], split, RunOptions())}
+        assert ("baseline/learned-threshold" in planned) == is_run and "baseline/always-reject" in planned
