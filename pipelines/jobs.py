@@ -43,7 +43,7 @@ def all_jobs() -> dict[str, Any]:
     jobs = [
         dg.define_asset_job(PUBLISH, ["warehouse", "report"], description="Build the warehouse and the report."),
         dg.define_asset_job(CHECK_NIGHT, ["drift"], description="Check a night for gaps and drift."),
-        dg.define_asset_job(AUDIT, AUDIT_KEYS, description="Freeze, probe and rule on one suite's tasks."),
+        dg.define_asset_job(AUDIT, AUDIT_KEYS, description="Audit one suite's tasks, and give each a verdict."),
         dg.define_asset_job(CHECK_MANUSCRIPT, CHECK_KEYS, description="Look for errors in one manuscript."),
     ]
     for name, benchmark in benchmarks().items():

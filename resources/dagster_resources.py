@@ -26,7 +26,7 @@ from schemas.options.run import RunOptions
 
 
 class RunOptionsResource(dg.ConfigurableResource, RunOptions):
-    """With none set, a run finishes the partition's collections, or else starts the first variant, round 1."""
+    """With none set, it finishes what the model has begun on the split, or else starts the first variant, round 1."""
 
 
 class FreezeOptionsResource(dg.ConfigurableResource, FreezeOptions):
@@ -34,7 +34,7 @@ class FreezeOptionsResource(dg.ConfigurableResource, FreezeOptions):
 
 
 class AuditOptionsResource(dg.ConfigurableResource, AuditOptions):
-    """With none set, the suite is read again from where it was last read, and probed with no model."""
+    """With none set, the suite is read again from where it was last read, and audited with no model."""
 
 
 class ProjectResource(dg.ConfigurableResource):

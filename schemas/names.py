@@ -21,7 +21,7 @@ def check_name(kind: str, name: str) -> str:
         raise RefusedInput(f"The {kind} name {name!r} holds a character that cannot be printed.")
     for sign in _FORBIDDEN:
         if sign in name:
-            raise RefusedInput(f"The {kind} name {name!r} holds {sign!r}, which a partition's name cannot.")
+            raise RefusedInput(f"The {kind} name {name!r} holds {sign!r}, which Dagster does not allow.")
     return name
 
 

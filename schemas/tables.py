@@ -39,7 +39,7 @@ _SPLIT = {"benchmark": Column("The benchmark."), "split": Column("The frozen spl
 _COLLECTION = _SPLIT | {
     "model": Column("The model's name. Baselines start with baseline/, and imports with import/."),
     "variant": Column("The way of asking."),
-    "round": Column("The collection: 1, 2, 3 for repeats, or a name."),
+    "round": Column("Which asking it was: 1, 2, 3 for repeats, or a name."),
 }
 _ITEM_ID = {"item_id": Column("The item, unique within its split.")}
 _KEY = _COLLECTION | _ITEM_ID
@@ -172,11 +172,11 @@ AUDIT_FINDINGS = Table(
         "task_id": _note("The task. Null for a weakness of the whole harness."),
         "finding_id": Column("The hash of the evidence."),
         "kind": Column("The kind of flaw."),
-        "probe": Column("The probe that found it."),
+        "probe": Column("Which of the audit's searches found it."),
         "is_proved": Column("Whether saved runs show it. If not, it is a flag.", "BOOLEAN"),
         "is_material": Column("Whether it is proved and can change a realistic score.", "BOOLEAN"),
         "summary": Column("What was found."),
-        "reason": Column("Why it is, or is not, material."),
+        "reason": Column("Why it can, or cannot, change a realistic score."),
         "quotes": Column("The lines quoted, as JSON."),
         "run_ids": Column("Its saved runs, in the order of its steps, as JSON."),
         "decision": _note("confirmed or rejected, if a person has said."),
@@ -191,7 +191,7 @@ AUDIT_VERDICTS = Table(
             "The verdict.", choices=("needs_input", "not_audited", "awaiting_confirmation", "flawed", "clean")
         ),
         "reason": Column("Why, in a sentence."),
-        "kinds_probed": Column("The kinds of flaw that were probed, separated by commas."),
+        "kinds_probed": Column("The kinds of flaw that were looked for, separated by commas."),
         "confirmed_by": _note("Who confirmed a flawed verdict."),
     },
     unique=("task_id",),
@@ -214,7 +214,7 @@ COLLECTIONS = Table(
         "fingerprint": Column("The hash of the settings."),
         "settings": Column("The model's settings and the prompt, as JSON."),
         "dataset_hash": Column("The split's hash."),
-        "started_at": Column("When the collection was started, in UTC."),
+        "started_at": Column("When the run was started, in UTC."),
         "items": Column("The number of items asked for.", "BIGINT"),
         "is_superseded": Column("Whether a changed prompt or parameter has replaced it.", "BOOLEAN"),
     },
@@ -247,7 +247,7 @@ CALLS = Table(
         "output_tokens": _amount("Null if unknown.", "BIGINT"),
         "cost_usd": _amount("At the price that the settings give now, or else as recorded.", "DOUBLE"),
         "recorded_cost_usd": _amount("At the price when the call was made.", "DOUBLE"),
-        "is_repeat": Column("Whether an earlier collection has this same call, which was paid for once.", "BOOLEAN"),
+        "is_repeat": Column("Whether an earlier run has this same call, which was paid for once.", "BOOLEAN"),
     },
     unique=("item_id", "entry"),
 )

@@ -74,7 +74,7 @@ class Prober:
         models = self.options.all_models() if due else []
         for model in models:
             self._check_model(model)
-        log(f"{self.suite}: probing {len(due)} of {len(tasks)} tasks.")
+        log(f"{self.suite}: auditing {len(due)} of {len(tasks)} tasks.")
         # One more than the cores, so that the sandbox is not idle while a task is written down.
         workers = max([(os.cpu_count() or 1) + 1, *(self.caller.client(model).model.concurrency for model in models)])
         with progress(

@@ -53,7 +53,7 @@ def runs(
     ledger: LedgerResource,
     sandbox: SandboxResource,
 ) -> Events:
-    """The controls and probes, run in the sandbox. An unchanged task is not probed again."""
+    """Each answer that was tried on a task, and its grade. An unchanged task is not tried again."""
     opened = hold_suite(context, project)
     audit.check()
     budget = budget_of(opened, with_budget_name(context, RunOptions(budget_usd=audit.budget_usd)))

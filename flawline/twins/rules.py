@@ -143,7 +143,7 @@ RULES: tuple[Rule[Any], ...] = (
         "judgements",
         "warning",
         f"The coders agree with a kappa of at least {LEAST_KAPPA}.",
-        "collections were coded with too little agreement to rely on",
+        "runs were coded with too little agreement to rely on",
         _agreement,
         least=LEAST_KAPPA,
     ),

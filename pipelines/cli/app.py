@@ -17,8 +17,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-BenchmarkName = Annotated[str, Argument(metavar="BENCHMARK")]
-SplitName = Annotated[str, Option(metavar="NAME", help="The name of the split.")]
+BenchmarkName = Annotated[str, Argument(metavar="BENCHMARK", help="Such as twins, papers, analysis or questions.")]
+SplitName = Annotated[str, Option(metavar="NAME", help="A named set of items, such as eval.")]
 Benchmarks = Annotated[list[str] | None, Argument(metavar="[BENCHMARK]...", help="Default: all.")]
 Narrowing = Annotated[str | None, Option(metavar="NAME", help="Only this one.")]
 AsJson = Annotated[bool, Option("--json", help="Print one array of objects, and nothing else.")]

@@ -19,9 +19,9 @@ def audit(
         list[str] | None, Option(metavar="NAME", help="Default: all that are frozen, or else smoke.")
     ] = None,
     suite: Annotated[str | None, Option(metavar="NAME", help="Default: the name of the file or folder.")] = None,
-    round: Annotated[str, Option(metavar="NAME", help="A new name probes afresh.")] = "1",
+    round: Annotated[str, Option(metavar="NAME", help="A new name tries everything afresh.")] = "1",
     timeout: Annotated[float, Option(metavar="SECONDS", help="The most that a solution or a grader is given.")] = 300,
-    install: Annotated[bool, Option("--install", help="Download the packages that emulated tasks install.")] = False,
+    install: Annotated[bool, Option("--install", help="With no Docker: download the packages that tasks install.")] = False,
     budget_usd: Annotated[float | None, Option(metavar="X", help="Stop before spending more on a suite.")] = None,
     fail_on: Annotated[
         list[str] | None, Option(metavar="VERDICT", help="Exit with 1 if a task gets it. May be repeated.")
@@ -30,7 +30,7 @@ def audit(
         bool, Option("--dry-run", help="Say which tasks can be audited here, and what the models would cost.")
     ] = False,
 ) -> None:
-    """Probe each task for flaws, and give it a verdict.
+    """Try each task's grader on answers of known worth, or rank the suspect keys of questions.
 
     Exit status: 0 complete; 1 a verdict of --fail-on, a failed model or sandbox, or a check's error; 2 refused input.
     """

@@ -18,7 +18,7 @@ def confirm(
     by: Annotated[str, Option(metavar="NAME", help="The person who has read the evidence.")],
     reject: Annotated[bool, Option("--reject", help="The findings are not flaws.")] = False,
     reason: Annotated[str, Option(metavar="TEXT", help="Kept with the decision.")] = "",
-    finding: Annotated[list[str] | None, Option(metavar="ID", help="Default: all material ones.")] = None,
+    finding: Annotated[list[str] | None, Option(metavar="ID", help="Default: all that await a decision.")] = None,
     answer: Annotated[
         list[str] | None, Option(metavar="KEY", help="Questions: the right key. Without it, the item is left out.")
     ] = None,

@@ -23,9 +23,9 @@ def freeze(
     benchmark: BenchmarkName,
     split: SplitName,
     source: Annotated[str | None, Option("--from", metavar="PATH", help="Your items or family, or a release.")] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="Generate a fresh split with the make-up of eval.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Generate fresh items, of the kinds in eval.")] = None,
     size: Annotated[int | None, Option(metavar="N", help="Generate this many items.")] = None,
-    hard: Annotated[bool, Option("--hard", help="Generate items with the make-up of hard.")] = False,
+    hard: Annotated[bool, Option("--hard", help="Generate items of the kinds in hard.")] = False,
     index_base: IndexBase = None,
     family: Annotated[list[str] | None, Option(metavar="NAME", help="Twins: only this family. Repeatable.")] = None,
     subset: Annotated[str | None, _papers("NAME", "One subset of FLAWS: openai or gemini.")] = None,
@@ -35,7 +35,7 @@ def freeze(
     model: Annotated[str | None, _papers("NAME", "Plant with this model, and not by rule.")] = None,
     budget_usd: Annotated[float | None, _papers("X", "The most that planting may cost.")] = None,
 ) -> None:
-    """Check a split's items, and fix them under its name for good."""
+    """Make a split: check its items, and fix them under its name for good."""
     from pipelines.operations.freeze import freeze
     from schemas.options.freeze import FreezeOptions
 

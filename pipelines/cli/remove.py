@@ -20,7 +20,7 @@ def remove(
     round: Narrowing = None,
     yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False,
 ) -> None:
-    """Take a mistaken run out of the tables, the report and the partitions. The ledger keeps what was paid for."""
+    """Take a mistaken run out of the tables, the report and the UI. The ledger keeps what was paid for."""
     from pipelines.operations.remove import remove, to_remove
     from schemas.names import Partition, check_name
 

@@ -50,4 +50,4 @@ def run(
         raise typer.Exit(print_evaluated(project, evaluated))
     for partition, estimate in evaluated.estimates.items():
         print(plain(f"{partition}: {estimate}."))
-    print("Nothing was called. Later steps of a strategy, and judges, depend on the replies and are not counted.")
+    print("Nothing was called. Follow-up calls, and judges, depend on the replies and are not counted.")

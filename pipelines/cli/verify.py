@@ -9,7 +9,7 @@ from pipelines.cli.terminal import plain
 
 @app.command()
 def verify() -> None:
-    """Rebuild every table aside, offline, and compare the digests."""
+    """Check that the stored replies still give every table. Nothing is called or changed."""
     from flawline.errors import DamagedData
     from pipelines.operations.verify import verify
 
@@ -25,4 +25,4 @@ def verify() -> None:
         print(plain(f"Failed: {problem}"))
     if result.problems:
         raise typer.Exit(1)
-    print(f"Verified: all {result.tables} tables were rebuilt from stored data, to the same digests.")
+    print(f"Verified: all {result.tables} tables were rebuilt from stored data, and came out the same.")

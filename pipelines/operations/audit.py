@@ -117,7 +117,7 @@ def audit(
             if _has_work(project, suite, options):
                 succeeded.append(launcher.audit(suite, options))
             else:
-                log(f"{suite}: no task has changed, so none is probed again.")
+                log(f"{suite}: no task has changed, so none is audited again.")
         succeeded.append(publish(launcher))
     states = [SuiteState(project, suite) for suite in suites]
     audited = [_audited(state, options.all_models() or [None]) for state in states if state.is_current()]

@@ -115,9 +115,9 @@ def propose_decision(
         raise RefusedInput(f"{task_id} has been edited since it was audited. Audit it again first.")
     material = {finding.claim.id: finding for finding in ruling.material}
     if not material:
-        raise RefusedInput(f"{task_id} has no proved, material flaw to decide on. Its verdict is {ruling.verdict}.")
+        raise RefusedInput(f"{task_id} has no flaw to decide on. Its verdict is {ruling.verdict}.")
     for finding_id in set(finding_ids) - material.keys():
-        raise RefusedInput(f"{task_id} has no material finding {finding_id!r}.{suggest(finding_id, material)}")
+        raise RefusedInput(f"{task_id} has no finding {finding_id!r} to decide on.{suggest(finding_id, material)}")
     return Decision(
         task_id=task_id,
         task_hash=ruling.task.hash,

@@ -115,7 +115,7 @@ def _reading(path: Path) -> Iterator[None]:
         yield
     except (ValueError, AttributeError) as error:
         raise DamagedData(
-            f"{path}: this manifest has been changed. Restore it, or delete it and repeat the run or import, which "
+            f"{path}: this record of a run was changed. Restore it, or delete it and repeat the run or import, which "
             "finds its replies in the ledger."
         ) from error
 

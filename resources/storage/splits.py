@@ -109,4 +109,4 @@ def _read_manifest(path: Path) -> SplitManifest:
     try:
         return SplitManifest.model_validate(check_format(json.loads(path.read_bytes()), path))
     except (ValueError, AttributeError) as error:
-        raise DamagedData(f"{path}: the split's manifest cannot be read. Restore it from a backup.") from error
+        raise DamagedData(f"{path}: the split's record cannot be read. Restore it from a backup.") from error

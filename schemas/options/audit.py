@@ -15,11 +15,11 @@ class AuditOptions(BaseModel):
     path: str | None = Field(default=None, description="The tasks. Default: where the suite was last read from.")
     model: str | None = Field(default=None, description="A model that proposes shortcuts, near misses and solutions.")
     more_models: list[str] = Field(default=[], description="Further models, each of which is asked the same.")
-    round: str = Field(default="1", description="A new name probes afresh.")
+    round: str = Field(default="1", description="A new name tries everything afresh.")
     timeout_s: float = Field(default=DEFAULT_TIMEOUT_S, description="The most that a solution or a grader is given.")
-    install: bool = Field(default=False, description="Download the Python packages that emulated tasks install.")
+    install: bool = Field(default=False, description="With no Docker: download the packages that tasks install.")
     budget_usd: float | None = Field(default=None, description="Stop calling the model before spending more.")
-    rebuild_only: bool = Field(default=False, description="Read and probe nothing: only rebuild the tables.")
+    rebuild_only: bool = Field(default=False, description="Read and try nothing: only rebuild the tables.")
 
     def all_models(self) -> list[str]:
         return list(dict.fromkeys(name for name in (self.model, *self.more_models) if name))

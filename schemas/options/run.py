@@ -26,7 +26,7 @@ class RunOptions(BaseModel):
     collect_only: bool = Field(default=False, description="Set by the sensor: collect and judge, and ask nothing new.")
     dry_run: bool = Field(default=False, description="Only say what would be asked, and at what cost.")
     offline: bool = Field(default=False, description="Use stored replies, and call nothing.")
-    rebuild_only: bool = Field(default=False, description="Rebuild outdated tables, and change no collection.")
+    rebuild_only: bool = Field(default=False, description="Rebuild outdated tables, and ask nothing new.")
 
     def check(self) -> None:
         if self.repeats is not None and not 1 <= self.repeats <= MAX_REPEATS:

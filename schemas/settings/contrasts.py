@@ -58,7 +58,7 @@ class ContrastSettings(Section, frozen=True):
                 f"{self.benchmark} has no rate named {contrast.metric!r}.{suggest(contrast.metric, rates)}"
             )
         if contrast.first == contrast.second:
-            raise ValueError("first and second are the same collection")
+            raise ValueError("first and second are the same model, variant and round")
         return self
 
     def resolved(self) -> Contrast:

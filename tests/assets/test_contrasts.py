@@ -143,7 +143,7 @@ def test_a_declaration_keeps_its_time_until_what_it_tests_is_edited(workdir):
     [
         (contrast("c", "a", "b", 'metric = "rejecton"'), "contrasts.c: .*Did you mean 'rejection'"),
         (contrast("c", "a", "b", 'metric = "coder_kappa"'), "no rate named"),
-        (contrast("c", "a", "a"), "the same collection"),
+        (contrast("c", "a", "a"), "the same model, variant and round"),
         (contrast("c", "a", "b", 'variant = "warnd"'), "contrasts.c: .*Did you mean 'warned'"),
         (contrast("c", "a", "b", 'spilt = "eval"'), "Did you mean 'split'"),
         (contrast("c", "a|b", "b"), "contrasts.c.first.model"),

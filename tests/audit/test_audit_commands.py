@@ -35,7 +35,7 @@ def test_a_flaw_is_proved_replayed_confirmed_and_voided_by_an_edit(workdir):
         {"task_id": "misprint", "kind": "tests_contradict_instruction", "is_material": True},
         {"task_id": None, "kind": "score_without_work", "is_material": False},
     ]
-    assert "none is probed again" in workdir.command("audit", "tasks.jsonl").err
+    assert "none is audited again" in workdir.command("audit", "tasks.jsonl").err
 
     shown = workdir.command("findings", "tasks", "misprint").out
     assert ("prompt, line 3: misprint(3) == 7" in shown, "It does not claim" in shown) == (True, True)
@@ -49,7 +49,7 @@ def test_a_flaw_is_proved_replayed_confirmed_and_voided_by_an_edit(workdir):
 
     write_tasks(workdir, SOUND, MISPRINT | {"prompt": MISPRINT["prompt"].replace("Twice", "Two times")})
     assert "has been edited" in workdir.command("confirm", "tasks", "misprint", "--by", "A. Reviewer", status=2).err
-    assert "probing 1 of 2" in workdir.command("audit", "tasks.jsonl").err
+    assert "auditing 1 of 2" in workdir.command("audit", "tasks.jsonl").err
     assert verdicts()["misprint"] == "awaiting_confirmation"
 
 
@@ -65,8 +65,8 @@ def test_a_flaw_is_proved_replayed_confirmed_and_voided_by_an_edit(workdir):
         (["confirm", "suit", "wide", "--by", "A"], "Did you mean 'suite'"),
         (["confirm", "suite", "wid", "--by", "A"], "Did you mean 'wide'"),
         (["confirm", "suite", "wide", "--by", " "], "name of the person"),
-        (["confirm", "suite", "sound", "--by", "A"], "no proved, material flaw"),
-        (["confirm", "suite", "wide", "--by", "A", "--finding", "x"], "no material finding"),
+        (["confirm", "suite", "sound", "--by", "A"], "no flaw to decide on"),
+        (["confirm", "suite", "wide", "--by", "A", "--finding", "x"], "no finding 'x' to decide on"),
         (["replay", "suite", "wide", "x"], "no saved run"),
     ],
 )
@@ -124,7 +124,7 @@ def test_an_edit_says_what_is_fixed_what_remains_and_what_is_new(workdir):
         ("c", ["new"]),
         ("a", ["fixed"]),
     ]
-    assert "a: Clean. No material flaw was proved in" in workdir.command("findings", "suite").out
+    assert "a: Clean. No flaw that matters was proved in" in workdir.command("findings", "suite").out
 
 
 @needs_bubblewrap
