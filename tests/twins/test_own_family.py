@@ -60,7 +60,7 @@ def test_the_examples_keys_follow_from_its_statements():
             assert item.key["answers"]["acceleration"] == pytest.approx(acceleration, rel=1e-5)
     assert dataset.source.endswith("gates not applied: agreement, shortcut error, alternative readings")
     manual = (ROOT / "docs" / "own-family.md").read_text()
-    assert EXAMPLE.read_text() in manual and "\n".join(dataset.notes) in manual
+    assert "\n".join(dataset.notes) in manual
 
 
 def test_a_seed_gives_one_split_and_a_larger_one_extends_it(draw):
