@@ -84,8 +84,11 @@ def picture_launchpad(page: Page, url: str) -> None:
     arrow.click()
     page.get_by_text("Open launchpad").click()
     page.get_by_role("button", name="Confirm").click()
+    page.get_by_text("No errors").wait_for()
+    page.get_by_placeholder("Partition").click()
+    page.get_by_role("menuitem", name="|smoke").first.wait_for()  # What is typed before the list loads is lost.
     page.get_by_placeholder("Partition").fill("sonnet|tune")
-    page.get_by_role("menuitem", name="sonnet|tune").click()
+    page.get_by_role("menuitem", name="sonnet|tune").dispatch_event("click")  # The mouse would raise a tooltip.
     page.get_by_text("partition/split: tune").wait_for()
     (options,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "ui.md").read_text(), re.S)
     replace_options(page, options)
@@ -99,7 +102,7 @@ def picture_backfill(page: Page, url: str) -> None:
     page.get_by_text("Config Editor").wait_for()
     replace_options(page, BACKFILL_OPTIONS)
     page.get_by_role("button", name="Save config").click()
-    save("backfill", page, dialog)
+    save("backfill", page, dialog, height=640)
 
 
 def picture_ui(workdir: Workdir) -> None:

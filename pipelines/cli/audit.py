@@ -21,7 +21,9 @@ def audit(
     suite: Annotated[str | None, Option(metavar="NAME", help="Default: the name of the file or folder.")] = None,
     round: Annotated[str, Option(metavar="NAME", help="A new name tries everything afresh.")] = "1",
     timeout: Annotated[float, Option(metavar="SECONDS", help="The most that a solution or a grader is given.")] = 300,
-    install: Annotated[bool, Option("--install", help="With no Docker: download the packages that tasks install.")] = False,
+    install: Annotated[
+        bool, Option("--install", help="With no Docker: download the packages that tasks install.")
+    ] = False,
     budget_usd: Annotated[float | None, Option(metavar="X", help="Stop before spending more on a suite.")] = None,
     fail_on: Annotated[
         list[str] | None, Option(metavar="VERDICT", help="Exit with 1 if a task gets it. May be repeated.")
