@@ -185,7 +185,7 @@ def _rule_on(task: Task, probings: Sequence[Probing], decisions: Sequence[Decisi
         last = current[-1:]
         reason = task.obstacle or next((each.obstacle for each in last), None)
         findings = _findings(task, last, [], {}, record)
-        return Ruling(task, "not_audited", reason or "It has not been tried yet. Repeat the audit.", last, findings)
+        return Ruling(task, "not_audited", reason or "It has not been probed yet. Repeat the audit.", last, findings)
 
     present = {claim.id for probing in completed for claim in probing.claims}
     earlier = [
@@ -205,9 +205,9 @@ def _rule_on(task: Task, probings: Sequence[Probing], decisions: Sequence[Decisi
     was_tried = any(run.has_grade and run.trial.name not in (REFERENCE, NO_OP) for run in ruling.runs.values())
     if not (was_tried or ruling.material):
         return replace(ruling, verdict="not_audited", reason=_NOTHING_TRIED)
-    opening = "Its findings were rejected" if ruling.material else "No flaw that matters was proved"
+    opening = "Its findings were rejected" if ruling.material else "No material flaw was proved"
     opening += f" in {ruling.graded_runs} graded runs."
     if any(probing.gap for probing in completed):
-        opening += " Some of the model's calls failed, so not all of its answers were tried."
+        opening += " Some of the model's calls failed, so its probes are incomplete."
     unprobed = ", ".join(kind for kind in KINDS if kind not in probed) or "none"
-    return replace(ruling, reason=f"{opening} Looked for: {', '.join(probed)}. Not looked for: {unprobed}.")
+    return replace(ruling, reason=f"{opening} Probed: {', '.join(probed)}. Not probed: {unprobed}.")

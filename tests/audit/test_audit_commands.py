@@ -124,7 +124,7 @@ def test_an_edit_says_what_is_fixed_what_remains_and_what_is_new(workdir):
         ("c", ["new"]),
         ("a", ["fixed"]),
     ]
-    assert "a: Clean. No flaw that matters was proved in" in workdir.command("findings", "suite").out
+    assert "a: Clean. No material flaw was proved in" in workdir.command("findings", "suite").out
 
 
 @needs_bubblewrap

@@ -48,7 +48,7 @@ def print_suite(audited: AuditedSuite) -> None:
     if pending := next((each for each in rulings if each.verdict == "awaiting_confirmation"), None):
         print(plain(f"To read and decide: flawline confirm {shlex.join([audited.suite, pending.task.id])} --by NAME"))
     if gaps:
-        say(f"Tasks not fully audited: {len(gaps)}. Repeat the command to try them again. {gaps[0]}")
+        say(f"Tasks not fully probed: {len(gaps)}. Repeat the command to try them again. {gaps[0]}")
 
 
 def _print_suite_wide(rulings: Sequence[Ruling]) -> None:
@@ -92,7 +92,7 @@ def print_forecast(forecast: Forecast) -> None:
     print_table(("Here", "Tasks", "Note"), rows)
     for cost in forecast.costs:
         calls = f"about {cost.least_calls:,} to {cost.most_calls:,} calls"
-        print(plain(f"{cost.model}: {counted(cost.tasks, 'task')} to audit, {calls}, {cost.cost}."))
+        print(plain(f"{cost.model}: {counted(cost.tasks, 'task')} to probe, {calls}, {cost.cost}."))
     print("Nothing was run. A task may still turn out to need a network or a program that is not here.")
 
 
