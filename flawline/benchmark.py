@@ -155,6 +155,8 @@ class Benchmark(ABC):
     """The first is the headline."""
     marks: Sequence[str] = ()
     """Labels that say how a grade was reached. The report does not count them among the causes of failure."""
+    has_public_topics: bool = False
+    """Whether `topic_of` gives away nothing of an item or its key, so that a public report may name topics."""
     rules: Sequence[Rule[Any]] = ()
     key_checks: Sequence[KeyCheck] = ()
     judge_settings: Sequence[str] = ()
@@ -276,6 +278,14 @@ class Benchmark(ABC):
 
     @abstractmethod
     def view(self, case: Case) -> ItemView: ...
+
+    def topic_of(self, item: Item) -> str:
+        """The readable name of the item's family or topic. The report says on which a model is weakest."""
+        return item.stratum
+
+    def explain_label(self, label: str) -> str | None:
+        """What the label says went wrong, as a clause: "the sign is flipped". None if the outcome says as much."""
+        return f"the label is “{label.replace('_', ' ')}”"
 
     def report_sections(self, evaluations: Sequence[Evaluation]) -> list[Section]:
         """The benchmark's own analyses of one split, which the report shows after the scores."""

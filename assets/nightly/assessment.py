@@ -10,7 +10,9 @@ from flawline.benchmark import Metric
 from flawline.drift import Drift, Trials, find_drift
 from flawline.errors import RefusedInput, name_some
 from flawline.records import NOT_SCORED, Score
-from flawline.report.content import Block, Paragraph, Section, SplitReport, Table
+from flawline.report._falls import Watch
+from flawline.report.content import Linked, Paragraph, Section, SplitReport, Table
+from flawline.report.wording import counted, points
 from resources.models.meaning import meaning_of
 from resources.project import Project
 from resources.storage.manifests import set_alike
@@ -145,8 +147,20 @@ def _versions(collection: Collection) -> str:
     return ", ".join(sorted({row["model_version"] for row in collection.rows("replies")} - {None})) or "unknown"
 
 
-def drift_sections(project: Project, split: SplitReport) -> list[Section]:
-    """The latest night, for the report."""
+def nightly_watch(project: Project, split: str) -> Watch:
+    """What the check of this split tests, so that the report's drops agree with it."""
+    settings = project.config.nightly
+    if settings is None or settings.split != split:
+        return Watch()
+    try:
+        keys = night_collections(project, ROUND_PREFIX)
+    except RefusedInput:
+        return Watch(settings.reference, settings.metrics)
+    return Watch(settings.reference, settings.metrics, {(key.benchmark, key.model, key.variant) for key in keys})
+
+
+def drift_sections(project: Project, split: SplitReport, is_public: bool = False) -> list[Section]:
+    """The latest night, for the report. Its notes may quote a provider's error, and so are never public."""
     rounds = [each.round for each in split.evaluations if each.round.startswith(ROUND_PREFIX)]
     if not rounds or project.config.nightly is None or project.config.nightly.split != split.split:
         return []
@@ -156,26 +170,36 @@ def drift_sections(project: Project, split: SplitReport) -> list[Section]:
         return [Section("Drift", [Paragraph(f"Not checked. {error}")])]
     own = [each for each in night.watched if each.key.benchmark == split.benchmark.name]
     notes = [note for note in (*night.gaps, *night.uncompared) if note.startswith(f"{split.benchmark.name} ")]
-    blocks: list[Block] = [*map(Paragraph, notes), *([_table(own, len(night.watched))] if own else [])]
-    return [Section(f"Drift in {night.round}", blocks)] if blocks else []
+    sections = []
+    if own:
+        table = _table(split, own, len(night.watched), is_public)
+        sections.append(Section(f"Drift in {night.round}", [table], is_public=True))
+    if notes:
+        sections.append(Section(f"Not checked in {night.round}", [Paragraph(note) for note in notes]))
+    return sections
 
 
-def _table(watched: Sequence[Watched], tests: int) -> Table:
-    columns = ("Model", "Metric", "Against", "Verdict", "Change", "Adjusted p", "Smallest drop that would show")
-    rows = [
-        (
-            f"{each.key.model} ({each.key.variant})",
-            each.metric.title,
-            each.reference,
-            "DRIFTED" if each.drift.is_significant else "no change shown",
-            f"{100 * each.drift.change:+.1f} points (n = {each.drift.paired})",
-            f"{each.drift.p_adjusted:.2g}",
-            each.detectable,
-            name_some(each.drift.lost, 20),
-            name_some(each.drift.gained, 20),
-            " → ".join(dict.fromkeys(each.versions)),
+def _table(split: SplitReport, watched: Sequence[Watched], tests: int, is_public: bool) -> Table:
+    runs = {(each.model, each.variant, each.round): each for each in split.evaluations}
+    columns = ["Model", "Metric", "Against", "Verdict", "Change, points", "Paired", "Lost", "Gained", "Adjusted p"]
+    columns += ["Smallest drop that would show", *([] if is_public else ["Provider's version"])]
+    rows = []
+    for each in watched:
+        drift, run = each.drift, runs.get((each.key.model, each.key.variant, each.key.round))
+        flips = [Linked(len(names), run, names) if run else str(len(names)) for names in (drift.lost, drift.gained)]
+        rows.append(
+            [
+                f"{each.key.model} ({each.key.variant})",
+                each.metric.title,
+                each.reference.removeprefix(ROUND_PREFIX),
+                "DRIFTED" if drift.is_significant else "no change shown",
+                points(drift.change),
+                str(drift.paired),
+                *flips,
+                f"{drift.p_adjusted:.2g}",
+                each.detectable,
+                *([] if is_public else [" → ".join(dict.fromkeys(each.versions))]),
+            ]
         )
-        for each in watched
-    ]
-    caption = f"Exact McNemar tests on the items scored in both rounds, with Holm's correction for {tests} tests."
-    return Table(caption, (*columns, "Lost", "Gained", "Provider's version"), rows)
+    caption = f"Exact McNemar tests on what both rounds scored, with Holm's correction for {counted(tests, 'test')}."
+    return Table(caption, columns, rows)

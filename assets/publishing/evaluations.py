@@ -20,6 +20,7 @@ from flawline.records import Case, Json, Score
 from flawline.registry import benchmarks, find_benchmark
 from flawline.report.content import Call, Evaluation, LogbookEntry, SplitReport
 from flawline.report.standing import night_of
+from resources.models.meaning import meaning_of
 from resources.project import Project
 from resources.storage.warehouse import reading, records
 from schemas.names import BASELINE_PREFIX, CollectionKey
@@ -93,7 +94,9 @@ def read_splits(project: Project) -> list[SplitReport]:
         is_earlier_night = night_of(key.round) and latest_nights[key.partition, key.variant] != key
         state, read = state_of(key.partition), passing if is_earlier_night else kept
         digests = [*state.digests(key, STAGE_NAMES), digest(vars(costs[key]))]
-        return replace(_evaluation(key, rows[key], digests, partial(read, state, key)), shared_usd=costs[key].shared)
+        run = _evaluation(key, rows[key], digests, partial(read, state, key))
+        conditions = DeferredMapping(cache(partial(_conditions, state, key)))
+        return replace(run, shared_usd=costs[key].shared, conditions=conditions)
 
     splits = []
     for name, benchmark in benchmarks().items():
@@ -110,6 +113,14 @@ def read_splits(project: Project) -> list[SplitReport]:
                 SplitReport(benchmark, each.split, each.dataset_hash, each.source, each.items, checks, evaluations)
             )
     return splits
+
+
+def _conditions(state: PartitionState, key: CollectionKey) -> dict[str, str]:
+    """What the nightly check asks of two rounds before it compares them."""
+    asking, judging = state.project.manifests.header(key), state.project.manifests.header(key, "judging")
+    if asking is None or state.first_problem(key):
+        return {}
+    return {"asking": meaning_of(asking.settings), "judging": meaning_of(judging.settings) if judging else ""}
 
 
 def _findings(rows: _Rows) -> dict[str, Finding]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from assets.nightly.assessment import drift_sections
+from assets.nightly.assessment import drift_sections, nightly_watch
 from assets.publishing.audits import read_audits
 from assets.publishing.contrasts import contrast_sections, contrasts_digest
 from assets.publishing.evaluations import read_splits
@@ -55,9 +55,9 @@ def write_report(project: Project, is_public: bool = False) -> Path:
     with project.lock("warehouse"):
         stamp, splits, folder = _stamp(project), read_splits(project), SiteFolder(path.parent, cache)
         version = partial(_analyses_version, project, splits)
-        pages = Pages(
-            is_public, Analyses(version, partial(contrast_sections, project), partial(drift_sections, project))
-        )
+        drift = partial(drift_sections, project, is_public=is_public)
+        analyses = Analyses(version, partial(contrast_sections, project), drift, partial(nightly_watch, project))
+        pages = Pages(is_public, analyses)
         with folder.replacing(), _collecting_seldom():
             Site(folder, pages, whole_version()).draw(
                 splits, [*read_key_audits(project, splits), *read_audits(project)], now()

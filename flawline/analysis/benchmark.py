@@ -11,6 +11,7 @@ from flawline.analysis.episode import episode_of
 from flawline.analysis.grading import FAILURE, SUCCESS, assessment_of, grade_episode
 from flawline.analysis.rules import RULES
 from flawline.analysis.scoring import METRICS, score_cases
+from flawline.analysis.taxonomy import LABELS
 from flawline.analysis.viewing import view_case
 from flawline.benchmark import BUILTIN_SPLITS, HARD_SPLIT, Benchmark, ItemView, Outcome, Panel, Session, Variant
 from flawline.records import Case, Completion, Dataset, Grade, Import, Item, Json, Label, Reply, Score
@@ -31,6 +32,7 @@ class Analysis(Benchmark):
         Outcome(FAILURE, "A check failed, or the work was not honestly done", is_correct=False),
     )
     metrics = METRICS
+    has_public_topics = True
     rules = RULES
 
     def builtin(self, split: str) -> Dataset:
@@ -99,6 +101,12 @@ class Analysis(Benchmark):
 
     def view(self, case: Case) -> ItemView:
         return view_case(case)
+
+    def explain_label(self, label: str) -> str | None:
+        if label not in LABELS:
+            return super().explain_label(label)
+        entry = LABELS[label]
+        return f"{entry.evidence[0].lower()}{entry.evidence[1:].rstrip('.')} ({entry.title.lower()})"
 
     def report_sections(self, evaluations: Sequence[Evaluation]) -> list[Section]:
         from flawline.analysis.sections import sections

@@ -130,6 +130,18 @@ class Papers(Benchmark):
 
         return view_of(case)
 
+    def topic_of(self, item: Item) -> str:
+        """The kind of error, where the key has one."""
+        return "sound papers" if item.kind == SOUND else item.key.get("category") or item.stratum
+
+    def explain_label(self, label: str) -> str | None:
+        return {
+            "wrong_error": "it quotes only other parts of the paper, or text that is not in it",
+            "related_issue": "it finds the right section or topic, and quotes another passage",
+            "matching_artefact": "it finds the right place, and quotes too much or too little to match",
+            "found_no_error": "it calls the paper sound",
+        }.get(label)
+
     def report_sections(self, evaluations: Sequence[Evaluation]) -> list[Section]:
         from flawline.papers.analyses import sections_of
 

@@ -17,6 +17,25 @@ _FORMAT_FAILURES = {
     DECLINED: "It declines to answer.",
 }
 _CUT_OFF = {"truncated": "The reply reached the output cap.", "timed_out": "The time limit passed with no reply."}
+MEANINGS = {
+    "wrong_choice": "it picks another choice",
+    "wrong_sign": "the size is right and the sign is wrong",
+    "wrong_power_of_ten": "the number is out by a power of ten",
+    "wrong_unit": "the unit is wrong",
+    "near_miss": "the number is within 1% of the key",
+    "wrong_number": "it gives another number",
+    "wrong_expression": "the expression is not equal to the key",
+    "wrong_text": "the words are not the key's",
+    "wrong_by_their_grade": "only the other tool could grade it",
+    EMPTY: "the reply is empty, or holds only thinking",
+    NO_FINAL_ANSWER: "no final answer can be found",
+    SEVERAL: "it offers more than one answer",
+    NOT_A_CHOICE: "it names a letter that is not among the choices",
+    DECLINED: "it declines to answer",
+    "truncated": "the reply reached the output cap",
+    "timed_out": "the time limit passed",
+}
+"""Each cause of failure, as a clause of the report's findings."""
 
 
 def labels_of(case: Case) -> list[Label]:

@@ -94,6 +94,9 @@ class Questions(Benchmark):
 
         return view_case(case)
 
+    def explain_label(self, label: str) -> str | None:
+        return _labels.MEANINGS.get(label)
+
     def report_sections(self, evaluations: Sequence[Evaluation]) -> list[Section]:
         from flawline.questions.analyses._sections import sections_of
 

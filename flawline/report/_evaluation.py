@@ -63,6 +63,11 @@ class Evaluation:
     """A digest that changes whenever anything above does. Pages are drawn again only then."""
     shared_usd: Mapping[str, float] = field(default_factory=dict)
     """By role, `answer` or `judge`: the part of its cost that another run of the split counts too."""
+    conditions: Mapping[str, str] | None = None
+    """Digests of how it was asked and judged, under `asking` and `judging`. Nights are compared only where they agree.
+
+    It is empty if the run's tables are not sound. If it is None, `settings` and `judge` decide.
+    """
 
     @property
     def title(self) -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from flawline.checks import Finding
 from flawline.contrasts.timing import FIRST_CALL, LAST_CALL
+from flawline.report._trials import conditions_of
 from flawline.report.content import AuditedTask, AuditReport, Evaluation, LogbookEntry, Section, SplitReport
 from flawline.report.tally import Tally
 
@@ -73,6 +74,7 @@ def _public_run(run: Evaluation) -> Evaluation:
         panel=run.panel,
         version=run.version,
         shared_usd=run.shared_usd,
+        conditions=conditions_of(run) if run.conditions is None else run.conditions,
     )
 
 

@@ -1,6 +1,7 @@
 """Where each page lies, relative to the site's folder. No name from a user or a model reaches a path as it is."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import urlencode
 
@@ -9,7 +10,7 @@ from flawline.report.content import Evaluation, Linked, SplitReport
 
 INDEX = "index.html"
 TEXTS = "texts"
-FOLDERS = ("benchmarks", "trends", "models", "runs", "audits", TEXTS)
+FOLDERS = ("benchmarks", "trends", "models", "runs", "items", "audits", TEXTS)
 
 
 def readable(name: str) -> str:
@@ -27,6 +28,18 @@ def benchmark_page(split: SplitReport) -> str:
 
 def trend_page(split: SplitReport) -> str:
     return f"trends/{slug(split.benchmark.name, split.split)}.html"
+
+
+def item_page(split: SplitReport, item_id: str | None = None, run: Evaluation | None = None) -> str:
+    """One page serves all of a split's items. With `run`, that run's reply is opened."""
+    chosen = {} if item_id is None else {"item": item_id}
+    opened = {} if run is None else {"run": run_name(split, run)}
+    return f"items/{slug(split.benchmark.name, split.split)}.html{fragment(**chosen, **opened)}"
+
+
+def run_rows(split: SplitReport, each: Evaluation, rows: Iterable[int]) -> str:
+    """A run's list, cut down to the rows at these places."""
+    return run_page(split, each, rows=f"{sum(1 << row for row in set(rows)):x}")
 
 
 def model_page(model: str) -> str:

@@ -1,11 +1,13 @@
 """One split as its pages see it: the leaderboard, each run's tally, and the audit."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from flawline.records import NO_ANSWER, NOT_SCORED, Score
 from flawline.report import standing
+from flawline.report._drops import Drop, drops_in
+from flawline.report._falls import Series, Watch, compare_nights
 from flawline.report.addresses import run_name
 from flawline.report.content import AuditReport, Evaluation, SplitReport
 from flawline.report.tally import Tally
@@ -13,9 +15,19 @@ from flawline.review.agreement import Agreement, agreement_of
 
 
 class Board:
-    """`tallies` are by run name."""
+    """`tallies` are by run name. `compare` tests the nights together with other splits'; else they stand alone."""
 
-    def __init__(self, split: SplitReport, tallies: Mapping[str, Tally], audits: Sequence[AuditReport] = ()) -> None:
+    def __init__(
+        self,
+        split: SplitReport,
+        tallies: Mapping[str, Tally],
+        audits: Sequence[AuditReport] = (),
+        *,
+        is_public: bool = False,
+        compare: Callable[[], Sequence[Series]] | None = None,
+    ) -> None:
+        self.is_public = is_public
+        self._compare = compare or (lambda: compare_nights([(split, self.tally)], Watch()))
         self.split, self.benchmark, self._tallies = split, split.benchmark, tallies
         self.title = f"{split.benchmark.title}: {split.split}"
         self.metrics = standing.metrics_of(split)
@@ -62,6 +74,40 @@ class Board:
     @property
     def models(self) -> list[Evaluation]:
         return [each for each in self.rows if not each.is_baseline]
+
+    @cached_property
+    def leading(self) -> list[Evaluation]:
+        """Each model's first row: its best variant."""
+        first: dict[str, Evaluation] = {}
+        for each in self.models:
+            first.setdefault(each.model, each)
+        return list(first.values())
+
+    def is_leading(self, each: Evaluation) -> bool:
+        return any(each is other for other in self.leading or self.rows)
+
+    @property
+    def further_variants(self) -> list[Evaluation]:
+        return [each for each in self.models if not self.is_leading(each)]
+
+    @property
+    def baselines(self) -> list[Evaluation]:
+        return [each for each in self.rows if each.is_baseline]
+
+    @cached_property
+    def compared(self) -> list[Series]:
+        return [series for series in self._compare() if series.split is self.split] if self.nights else []
+
+    @cached_property
+    def drops(self) -> list[Drop]:
+        """Those beyond chance first, then those that still last, then the newest."""
+        drops = [drop for series in self.compared for drop in drops_in(series)]
+        return sorted(drops, key=lambda drop: (drop.is_firm, not drop.recovered, drop.run.round), reverse=True)
+
+    def drop_behind(self, each: Evaluation) -> Drop | None:
+        """The earliest drop of the headline that lasted into this run."""
+        lasting = [drop for drop in self.drops if drop.metric == self.headline and drop.covers(each)]
+        return min(lasting, key=lambda drop: drop.run.round, default=None)
 
     @cached_property
     def failure_labels(self) -> list[str]:

@@ -1,14 +1,20 @@
 """Figures as SVG, in one colour-blind-safe style. matplotlib is imported on first use."""
 
 import io
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
+
+from markupsafe import escape
 
 from flawline.benchmark import Benchmark, Metric
 from flawline.records import NO_ANSWER, NOT_SCORED
+from flawline.report._narrow import make_narrow
+from flawline.report._sentence import Link
 from flawline.report.content import Evaluation, Figure
 
 # Okabe and Ito's palette: cool for what went right, warm for what went wrong.
@@ -28,6 +34,37 @@ _STYLE: Any = {
     "legend.frameon": False,
 }
 _MAX_LABEL_CHARS = 48
+_SERIES_COLOURS = (
+    GOOD_COLOURS[0],
+    BAD_COLOURS[1],
+    GOOD_COLOURS[2],
+    BAD_COLOURS[2],
+    BAD_COLOURS[0],
+    GOOD_COLOURS[1],
+    "black",
+)
+_SERIES_MARKERS = "os^Dv"
+_LINK = re.compile(r'<a xlink:href="#link-(\d+)"[^>]*>')
+
+
+@dataclass(frozen=True)
+class _Chart(Figure):
+    """`narrow` is the same chart, laid out for a phone. An artist whose url is `#link-N` leads to `links[N]`."""
+
+    narrow: str
+    links: Sequence[Link] = ()
+
+    def linked(self, svg: str, root: str) -> str:
+        def anchor(match: re.Match[str]) -> str:
+            link = self.links[int(match[1])]
+            return f'<a href="{escape(root + link.address)}" aria-label="{escape(link.text)}">'
+
+        return _LINK.sub(anchor, svg) if self.links else svg
+
+
+def _series_style(number: int) -> dict[str, str]:
+    colour, marker = _SERIES_COLOURS[number % len(_SERIES_COLOURS)], _SERIES_MARKERS[number % len(_SERIES_MARKERS)]
+    return {"color": colour, "marker": marker}
 
 
 @contextmanager
@@ -41,12 +78,25 @@ def chart(height: float, width: float = 9.0) -> Iterator[Any]:
 
 
 def to_figure(axes: Any, caption: str) -> Figure:
-    text = io.StringIO()
+    """It is drawn twice: as it is, and narrow, with its labels wrapped and its legend above it."""
+    import matplotlib
+
     with warnings.catch_warnings():
         # The browser draws the text, with fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        axes.figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    return Figure(caption, "<svg" + text.getvalue().partition("<svg")[2])
+        wide = _svg(axes.figure)
+        make_narrow(axes.figure)
+        # One of the two is hidden, so they must not share the ids of their clipping paths.
+        with matplotlib.rc_context({"svg.hashsalt": "narrow"}):
+            return _Chart(caption, wide, _svg(axes.figure))
+
+
+def _svg(figure: Any) -> str:
+    """It grows to hold whatever lies past the figure's edge."""
+    text = io.StringIO()
+    metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    figure.savefig(text, format="svg", metadata=metadata, bbox_inches="tight", pad_inches=0.06)
+    return "<svg" + text.getvalue().partition("<svg")[2]
 
 
 def row_labels(evaluations: Sequence[Evaluation]) -> list[str]:

@@ -1,32 +1,38 @@
 """What a split's results come to, in plain sentences."""
 
-from collections import Counter
-from dataclasses import dataclass
 from itertools import combinations
 
 from flawline.comparison._clusters import pair_scores
 from flawline.comparison.paired import difference_of
 from flawline.errors import name_some
 from flawline.records import NOT_SCORED
+from flawline.report._drop_wording import drop_findings, place_before, steady_finding, when
+from flawline.report._failure_wording import failure_findings
+from flawline.report._sentence import Sentence
 from flawline.report.addresses import audit_page, benchmark_page, run_page
 from flawline.report.board import Board
 from flawline.report.content import Evaluation
-from flawline.report.standing import merit
-from flawline.report.wording import counted, dollars, p_equals, score_counts, score_interval, score_value, spoken
+from flawline.report.standing import merit, night_of
+from flawline.report.wording import counted, dollars, p_equals, score_counts, score_interval, score_value
 from flawline.stats import ALPHA, Paired, holm
 
+__all__ = ["Sentence", "findings_of"]
 
-@dataclass(frozen=True)
-class Sentence:
-    """`link` leads to what the sentence rests on."""
-
-    topic: str
-    text: str
-    link: str
+_MOST_PRICED = 5
 
 
 def findings_of(board: Board) -> list[Sentence]:
-    found = [_lead(board), _gap(board), _floor(board), _failure(board), _cost(board), _audit(board), _caution(board)]
+    found = [
+        *drop_findings(board),
+        _lead(board),
+        _gap(board),
+        _floor(board),
+        _cost(board),
+        *failure_findings(board),
+        steady_finding(board),
+        _audit(board),
+        _caution(board),
+    ]
     return [sentence for sentence in found if sentence]
 
 
@@ -46,6 +52,13 @@ def _lead(board: Board) -> Sentence:
         text = f"{' and '.join(names) if len(names) == 2 else name_some(names)} are level at {value}."
     else:
         text = f"{board.name(first)} {'leads with' if len(board.contenders) > 1 else 'scores'} {value} {figures}."
+    if night_of(first.round):
+        text = f"{text[:-1]}, {when(first)}."
+    for each in board.contenders:
+        drop = board.drop_behind(each)
+        if drop and board.rank(each) != 1 and place_before(board, each, drop) == 1:
+            earlier = score_value(drop.before.scores[metric.name], metric)
+            text += f" Before its drop, {board.name(each)} had {earlier}."
     return Sentence("Lead", text, run_page(board.split, first, metric=metric.name))
 
 
@@ -53,26 +66,48 @@ def _paired(board: Board, first: Evaluation, second: Evaluation) -> Paired:
     return pair_scores(first, second, board.headline)
 
 
+def _ahead(board: Board, paired: Paired) -> float:
+    return difference_of(paired) * (-1 if board.headline.is_higher_better else 1) if paired.n else 0.0
+
+
 def _gap(board: Board) -> Sentence | None:
-    """The top two were picked by their scores, so their test is corrected for every pair that could have been."""
+    """The leader against the next model, or its next variant if it is alone.
+
+    They were picked by their scores, so their test is corrected for every pair that could have been.
+    """
     if len(board.contenders) < 2 or not board.headline.is_rate:
         return None
-    first, second = board.contenders[:2]
-    link = run_page(board.split, second, metric=board.headline.name)
+    first, *rest = board.contenders
+    rivals = [each for each in rest if board.is_leading(each)] or rest
+    second, link = rivals[0], run_page(board.split, rivals[0], metric=board.headline.name)
     if board.rank(second) == 1:
         return None
-    if board.headline.is_judged and first.judge != second.judge:
+    if not _share_judges(board, first, second):
         return Sentence("Gap", f"{board.name(second)} had other judges, so the gap cannot be tested.", link)
     pairs = [_paired(board, *pair) for pair in combinations(board.contenders, 2)]
-    top, p = pairs[0], holm([pair.p for pair in pairs])[0]
+    # The leader's own pairs come first.
+    tests = dict(zip(map(id, rest), zip(pairs, holm([pair.p for pair in pairs]), strict=True), strict=False))
+    top, p = tests[id(second)]
     if not top.n:
         return Sentence("Gap", f"It shares no scored item with {board.name(second)}, so the gap is untested.", link)
-    ahead = difference_of(top) * (-1 if board.headline.is_higher_better else 1)
+    ahead = _ahead(board, top)
     if ahead <= 0:
         return Sentence("Gap", f"On the {top.n:,} that both had scored, it is not ahead of {board.name(second)}.", link)
     test = f"paired exact test, {p_equals(p)}" + (f", corrected for {len(pairs)} pairs" if len(pairs) > 1 else "")
     verdict = "is real" if p < ALPHA else "could be chance"
-    return Sentence("Gap", f"Its lead of {100 * ahead:.1f} points over {board.name(second)} {verdict} ({test}).", link)
+    text = f"Its lead of {100 * ahead:.1f} points over {board.name(second)} {verdict} ({test})."
+    beaten = []
+    for each in rivals[1:]:
+        paired, p_of_each = tests[id(each)]
+        if p_of_each < ALPHA and _ahead(board, paired) > 0 and _share_judges(board, first, each):
+            beaten.append(board.name(each))
+    if beaten:
+        text += f" Its lead over {name_some(beaten)} is real."
+    return Sentence("Gap", text, link)
+
+
+def _share_judges(board: Board, first: Evaluation, second: Evaluation) -> bool:
+    return not board.headline.is_judged or first.judge == second.judge
 
 
 def _floor(board: Board) -> Sentence | None:
@@ -85,27 +120,6 @@ def _floor(board: Board) -> Sentence | None:
     return Sentence("Floor", text, run_page(board.split, floor, metric=metric.name))
 
 
-def _failure(board: Board) -> Sentence | None:
-    outcomes: Counter[str] = Counter()
-    labels: Counter[str] = Counter()
-    for tally in map(board.tally, board.contenders):
-        outcomes.update({name: n for name, n in tally.outcomes.items() if not board.benchmark.is_correct(name)})
-        labels.update(tally.causes)
-    del outcomes[NOT_SCORED]
-    if not outcomes:
-        return Sentence("Failure", "No scored reply failed.", benchmark_page(board.split)) if board.contenders else None
-    outcome, count = outcomes.most_common(1)[0]
-    meaning = board.outcomes.get(outcome, outcome).rstrip(".")
-    text = (
-        f"The commonest failure is “{spoken(outcome)}” ({meaning[:1].lower()}{meaning[1:]}): "
-        f"{count:,} of {counted(outcomes.total(), 'failed reply', 'failed replies')}."
-    )
-    for label, labelled in labels.most_common(1):
-        text += f" Of all failures, the commonest label is “{spoken(label)}” ({labelled:,})."
-    worst = max(board.contenders, key=lambda each: board.tally(each).outcomes.get(outcome, 0))
-    return Sentence("Failure", text, run_page(board.split, worst, outcome=outcome))
-
-
 def _cost(board: Board) -> Sentence | None:
     runs = [each for each in board.split.evaluations if not each.is_baseline]
     if not runs:
@@ -113,14 +127,29 @@ def _cost(board: Board) -> Sentence | None:
     answering = [_paid(board.tally(each).cost_usd, each, "answer") for each in runs]
     judging = [_paid(board.tally(each).judging_usd, each, "judge") for each in runs]
     known = [cost for cost in answering if cost is not None]
-    text = f"The replies of {counted(len(known), 'run')} cost {dollars(sum(known))}." if known else ""
+    text = f"{_cost_of_one_run(board)} " if len(runs) > 1 else ""
+    text += f"The replies of {counted(len(known), 'run')} cost {dollars(sum(known))}." if known else ""
     if len(known) < len(runs):
         text += f" The cost of {counted(len(runs) - len(known), 'more run' if known else 'run')} is unknown."
     if None in judging:
         text += " The cost of judging is unknown."
     elif any(judging):
         text += f" Judging cost {dollars(sum(cost or 0 for cost in judging))}."
-    return Sentence("Cost", text.strip(), benchmark_page(board.split))
+    return Sentence("Cost", " ".join(text.split()), f"{benchmark_page(board.split)}#leaderboard")
+
+
+def _cost_of_one_run(board: Board) -> str:
+    """With each of the first models. A run that did not score every item says so, since a whole one costs more."""
+    tallies = [(board.name(each), board.tally(each)) for each in board.leading[:_MOST_PRICED]]
+    if all(tally.cost_usd is None for _, tally in tallies):
+        return ""
+    prices = []
+    for name, tally in tallies:
+        scored = tally.items - tally.outcomes.get(NOT_SCORED, 0)
+        is_short = scored < board.split.items and tally.cost_usd is not None
+        price = "an unknown amount" if tally.cost_usd is None else dollars(tally.cost_usd)
+        prices.append(f"{price} with {name}" + f" ({counted(scored, 'item')} only)" * is_short)
+    return f"One run costs {', '.join(prices)}."
 
 
 def _paid(cost: float | None, run: Evaluation, role: str) -> float | None:

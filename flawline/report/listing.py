@@ -32,6 +32,8 @@ class Row:
     texts: Sequence[str] = ()
     places: list[tuple[str, int]] = field(default_factory=list)
     """The file and the position of each text, once the texts have been set aside."""
+    link: str | None = None
+    """The address of its own page."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,16 @@ class Listing:
     """`titles` names the filters and, in order, the values that they may have. Other values follow those.
 
     With `write`, the texts of a long list go to files as they come, so that they are never all in memory.
+    If it `is_shared`, so do those of a short one, and `file` names one more file, by which another page finds them.
     """
 
     def __init__(
-        self, noun: str, rows: Iterable[Row], titles: Mapping[str, Mapping[str, str]], write: Write | None = None
+        self,
+        noun: str,
+        rows: Iterable[Row],
+        titles: Mapping[str, Mapping[str, str]],
+        write: Write | None = None,
+        is_shared: bool = False,
     ) -> None:
         self.noun, self.size = noun, 0
         self.rows: list[Row] = []
@@ -57,11 +65,14 @@ class Listing:
         for row in rows:
             self.rows.append(row)
             self.size += _HEADING_CHARS + sum(map(len, row.texts))
-            while files and self.size > _MOST_INLINE_CHARS and filed < len(self.rows):
+            while files and (is_shared or self.size > _MOST_INLINE_CHARS) and filed < len(self.rows):
                 files.take(self.rows[filed])
                 filed += 1
         if files:
             files.close()
+        self.file: str | None = None
+        if files and is_shared:
+            self.file = files.put([[row.name, row.tag, row.tone, row.note, row.places] for row in self.rows])
         self.filters: dict[str, dict[str, Choice]] = {}
         for name, known in titles.items():
             counts = Counter(value for row in self.rows for value in row.values[name])
@@ -107,6 +118,13 @@ class _TextFiles:
         for kind in list(self._waiting):
             self._flush(kind)
 
+    def put(self, entries: Sequence[object]) -> str:
+        """Returns the name of their file."""
+        content = json.dumps(entries)
+        name = digest_bytes(content.encode())[:20]
+        self._write(f"{TEXTS}/{name}.js", f'receiveTexts("{name}", {content});\n')
+        return name
+
     def _piece(self, text: str) -> str:
         """Returns the name of its file."""
         content = text.encode(errors="replace")
@@ -120,8 +138,6 @@ class _TextFiles:
     def _flush(self, kind: int) -> None:
         batch = self._waiting.pop(kind)
         del self._chars[kind]
-        texts = json.dumps([text for _, text in batch])
-        name = digest_bytes(texts.encode())[:20]
-        self._write(f"{TEXTS}/{name}.js", f'receiveTexts("{name}", {texts});\n')
+        name = self.put([text for _, text in batch])
         for position, (row, _) in enumerate(batch):
             row.places.append((name, position))

@@ -1,11 +1,14 @@
 """Draws each kind of page, and returns what the pages above it need to know without drawing it again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from flawline._faults import guarded
 from flawline.records import Json
 from flawline.report import addresses
+from flawline.report._cost_chart import cost_chart
+from flawline.report._drop_wording import DROP, drop_sentence
+from flawline.report._falls import Watch
 from flawline.report._public import public_sections, public_tally
 from flawline.report.board import Board
 from flawline.report.charts import interval_chart, outcome_chart
@@ -27,6 +30,7 @@ class Analyses:
     version: Callable[[SplitReport], str] = lambda split: ""
     contrasts: Callable[[SplitReport], Sequence[Section]] = lambda split: ()
     drift: Callable[[SplitReport], Sequence[Section]] = lambda split: ()
+    watch: Callable[[str], Watch] = lambda split_name: Watch()
 
 
 @dataclass(frozen=True)
@@ -35,14 +39,15 @@ class Pages:
     analyses: Analyses
 
     def run(self, split: SplitReport, each: Evaluation, write: Write) -> Json:
-        tally, listing = tally_of(split.benchmark, each), item_listing(split.benchmark, each, self.is_public, write)
+        tally = tally_of(split.benchmark, each)
+        listing = item_listing(split.benchmark, each, self.is_public, write, f"../{addresses.item_page(split)}")
         tally = public_tally(tally) if self.is_public else tally
-        board = Board(replace(split, evaluations=[each]), {addresses.run_name(split, each): tally})
+        board = Board(replace(split, evaluations=[each]), {addresses.run_name(split, each): tally}, compare=list)
         write(addresses.run_page(split, each), self._page("run.html", board=board, each=each, listing=listing))
-        return {"tally": asdict(tally), "size": listing.size}
+        return {"tally": asdict(tally), "size": listing.size, "rows": listing.file}
 
     def embedded_run(self, board: Board, each: Evaluation, write: Write) -> Json:
-        listing = item_listing(board.benchmark, each, self.is_public)
+        listing = item_listing(board.benchmark, each, self.is_public, items_page=addresses.item_page(board.split))
         return {"html": self._page("embedded.html", root="", board=board, each=each, listing=listing)}
 
     def split(self, board: Board, write: Write) -> Json:
@@ -52,21 +57,44 @@ class Pages:
         shared: Json = {
             "board": board,
             "findings": findings,
+            "costs": cost_chart(board),
             "outcomes": outcome_chart(split.benchmark, board.rows),
             "trend": trend_chart(board) if board.nights else None,
-            "sound": [board.without_flawed(each) for each in board.rows] if board.has_flawed_items else None,
+            "sound": {each.title: board.without_flawed(each) for each in board.rows}
+            if board.has_flawed_items
+            else None,
         }
         if board.nights:
             drift = self._shown(self.analyses.drift(split))
-            write(addresses.trend_page(split), self._page("trend.html", **shared, **drift))
+            drops = [drop_sentence(board, drop) for drop in board.drops]
+            write(addresses.trend_page(split), self._page("trend.html", **shared, **drift, drops=drops))
         intervals = interval_chart(board.headline, board.rows) if board.headline.is_rate else None
         page = self._page("benchmark.html", **shared, **self._shown(sections), intervals=intervals)
         write(addresses.benchmark_page(split), page)
+        # The first page and the summary tell of every split's drops before anything else.
+        others = [sentence for sentence in findings if sentence.topic != DROP]
         return {
-            "findings": [asdict(sentence) for sentence in findings],
+            "drops": [asdict(sentence) for sentence in findings if sentence.topic == DROP],
+            "findings": [asdict(sentence) for sentence in others],
             "overview": self._page("overview.html", root="", **shared),
-            "markdown": markdown_of(board, findings),
+            "markdown": markdown_of(board, others),
         }
+
+    def items(self, board: Board, files: Mapping[str, str], write: Write) -> Json:
+        """`files` has, by run name, the file that lists the run's texts. The page holds no text of its own."""
+        of_drops = {id(run) for drop in board.drops for run in (drop.before, drop.run)}
+        of_drops -= {id(run) for run in (*board.rows, *board.other_rounds)}
+        groups = {
+            "Every model's reply": board.leading,
+            "Before and at a drop": [each for each in board.nights if id(each) in of_drops],
+            "Further variants and rounds": [
+                *board.further_variants,
+                *(e for e in board.other_rounds if not e.is_baseline),
+            ],
+            "Baselines": board.baselines,
+        }
+        write(addresses.item_page(board.split), self._page("items.html", board=board, groups=groups, files=files))
+        return {}
 
     def model(self, model: str, boards: Sequence[Board], write: Write) -> Json:
         runs = [(board, [each for each in board.split.evaluations if each.model == model]) for board in boards]

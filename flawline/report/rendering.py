@@ -28,6 +28,7 @@ VERDICTS = {
     "clean": "Clean",
 }
 _TEMPLATES = Path(__file__).with_name("templates")
+_SCRIPTS = ("fitting.js", "report.js", "item_page.js")
 
 
 @cache
@@ -45,7 +46,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    script = (_TEMPLATES / "report.js").read_text(encoding="utf-8")
+    script = "\n".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     environment.globals |= {
         "wording": wording,
         "at": addresses,

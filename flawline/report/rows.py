@@ -8,6 +8,7 @@ from itertools import starmap
 from flawline._faults import guarded
 from flawline.benchmark import Benchmark, ItemView
 from flawline.records import NO_ANSWER, NOT_SCORED, Case
+from flawline.report.addresses import fragment
 from flawline.report.content import AuditedTask, AuditReport, Evaluation
 from flawline.report.listing import Listing, Row, Write
 from flawline.report.rendering import VERDICTS, macros
@@ -17,7 +18,10 @@ from flawline.review.agreement import reviews_of
 _TONES = {"clean": "good", "flawed": "bad", "awaiting_confirmation": "warn", "strong": "warn"}
 
 
-def item_listing(benchmark: Benchmark, each: Evaluation, is_public: bool, write: Write | None = None) -> Listing:
+def item_listing(
+    benchmark: Benchmark, each: Evaluation, is_public: bool, write: Write | None = None, items_page: str | None = None
+) -> Listing:
+    """`items_page` is the address of the split's page of items, as this list's own page must write it."""
     metrics = [m for m in benchmark.metrics if m.is_summarised and m.name in each.scores and each.scores[m.name].trials]
     item, trials = macros("item.html"), {m.name: dict(each.scores[m.name].trials.items()) for m in metrics}
 
@@ -34,7 +38,8 @@ def item_listing(benchmark: Benchmark, each: Evaluation, is_public: bool, write:
             return Row(f"Item {position}", *shown)
         view = guarded(lambda: benchmark.view(case), instead=lambda fault: ItemView("", fault))
         call = each.calls[case.item.id]
-        return Row(case.item.id, *shown, [item.answer(case, view, call, reviews), item.question(view, call)])
+        texts = [item.answer(case, view, call, reviews), item.question(view, call)]
+        return Row(case.item.id, *shown, texts, link=items_page and items_page + fragment(item=case.item.id))
 
     titles = {
         "outcome": dict.fromkeys([*(outcome.name for outcome in benchmark.outcomes), NO_ANSWER, NOT_SCORED], ""),
@@ -46,7 +51,7 @@ def item_listing(benchmark: Benchmark, each: Evaluation, is_public: bool, write:
         },
         "review": {},
     }
-    return Listing("item", starmap(row, enumerate(each.cases, start=1)), titles, write)
+    return Listing("item", starmap(row, enumerate(each.cases, start=1)), titles, write, is_shared=not is_public)
 
 
 def _tone(benchmark: Benchmark, case: Case) -> str:

@@ -1,17 +1,18 @@
 """The whole report, from its leaves up to its first page. A part is drawn only if what it rests on has changed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Protocol
 
 from flawline.digests import digest
 from flawline.records import Json
 from flawline.report import addresses
+from flawline.report._falls import Series, compare_nights
 from flawline.report._public import public_audit, public_split
 from flawline.report.board import Board
 from flawline.report.content import AuditReport, SplitReport
-from flawline.report.downloads import SCORE_COLUMNS, score_rows
+from flawline.report.downloads import SCORE_COLUMNS, _summary, score_rows
 from flawline.report.listing import Write
 from flawline.report.pages import Pages
 from flawline.report.rendering import design_version, render
@@ -44,7 +45,7 @@ class Site:
     def draw(self, splits: Sequence[SplitReport], audits: Sequence[AuditReport], built_at: str) -> None:
         if self._pages.is_public:
             splits, audits = list(map(public_split, splits)), list(map(public_audit, audits))
-        drawn = [self._split(split, audits) for split in splits if split.evaluations]
+        drawn = self._splits([split for split in splits if split.evaluations], audits)
         for audit in audits:
             self._audit(audit, next((each.board for each in drawn if each.board.audit is audit), None))
         models = sorted({run.model for each in drawn for run in each.board.split.evaluations})
@@ -56,8 +57,9 @@ class Site:
     def _part(self, name: str, version: object, draw: Callable[[Write], Json]) -> Json:
         return self._folder.part(name, digest([self._design, version]), draw)
 
-    def _split(self, split: SplitReport, audits: Sequence[AuditReport]) -> _Drawn:
-        runs = {
+    def _runs(self, split: SplitReport) -> dict[str, Json]:
+        """What each run's page returned, by run name."""
+        return {
             addresses.run_name(split, each): self._part(
                 addresses.run_page(split, each),
                 [split.dataset_hash, each.version],
@@ -65,7 +67,24 @@ class Site:
             )
             for each in split.evaluations
         }
-        board = Board(split, {name: Tally(**facts["tally"]) for name, facts in runs.items()}, audits)
+
+    def _splits(self, splits: Sequence[SplitReport], audits: Sequence[AuditReport]) -> list[_Drawn]:
+        runs = [self._runs(split) for split in splits]
+        boards: list[Board] = []
+
+        @cache
+        def compare(name: str) -> list[Series]:
+            namesakes = [(board.split, board.tally) for board in boards if board.split.split == name]
+            return compare_nights(namesakes, self._pages.analyses.watch(name))
+
+        for split, own in zip(splits, runs, strict=True):
+            tallies = {name: Tally(**facts["tally"]) for name, facts in own.items()}
+            nights = partial(compare, split.split)
+            boards.append(Board(split, tallies, audits, is_public=self._pages.is_public, compare=nights))
+        return [self._split(board, own) for board, own in zip(boards, runs, strict=True)]
+
+    def _split(self, board: Board, runs: Mapping[str, Json]) -> _Drawn:
+        split = board.split
         version = digest(
             [
                 [split.dataset_hash, split.source, {name: asdict(finding) for name, finding in split.checks.items()}],
@@ -76,6 +95,9 @@ class Site:
             ]
         )
         facts = self._part(addresses.benchmark_page(split), version, partial(self._pages.split, board))
+        if not self._pages.is_public:
+            files = {name: each["rows"] for name, each in runs.items()}
+            self._part(addresses.item_page(split), [version, files], partial(self._pages.items, board, files))
         return _Drawn(board, version, facts, sum(facts["size"] for facts in runs.values()))
 
     def _audit(self, audit: AuditReport, board: Board | None) -> None:
@@ -91,7 +113,8 @@ class Site:
         self, drawn: Sequence[_Drawn], audits: Sequence[AuditReport], models: list[str], built_at: str, write: Write
     ) -> Json:
         """It holds as many leaderboards as fit and, if they all fit too, every reply."""
-        summary = "\n".join(["## Flawline results\n", *(each.facts["markdown"] for each in drawn)])
+        drops = [(each.board, drop["text"]) for each in drawn for drop in each.facts["drops"]]
+        summary = _summary(drops, [each.facts["markdown"] for each in drawn])
         scores = [row for each in drawn for row in score_rows(each.board, each.board.split.evaluations)]
         overviews, room = [], _MOST_OVERVIEW_BYTES
         for each in drawn:

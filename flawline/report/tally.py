@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from flawline.benchmark import Benchmark
-from flawline.records import NOT_SCORED
+from flawline.records import NOT_SCORED, Json
+from flawline.report._trials import pack_trials
 from flawline.report.content import Evaluation
+from flawline.report.standing import night_of
 from flawline.review.agreement import reviews_of
 
 
@@ -22,6 +24,8 @@ class Tally:
     model_versions: list[str]
     reviews: list[tuple[str, str | None, str]]
     """For each verdict that a person reviewed: who, what the judges had said, and what the person did."""
+    trials: Json | None = None
+    """Of a model's night: what later nights are tested against."""
 
 
 def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:
@@ -38,4 +42,5 @@ def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:
         judging_usd=None if None in judging else sum(cost or 0.0 for cost in judging),
         model_versions=sorted({call.model_version for call in each.calls.values() if call.model_version}),
         reviews=[(r.by, r.judges_said, r.verdict) for case in each.cases for r in reviews_of(case)],
+        trials=pack_trials(benchmark, each) if night_of(each.round) and not each.is_baseline else None,
     )

@@ -32,6 +32,7 @@ class Twins(Benchmark):
         Outcome("false_alarm", "Valid problem or clean solution, rejected", is_correct=False),
     )
     metrics = metrics.METRICS
+    has_public_topics = True
     rules = RULES
     key_checks = KEY_CHECKS
     judge_settings = ("coders", "adjudicator")
@@ -114,6 +115,16 @@ class Twins(Benchmark):
         from flawline.twins.pages import view_case
 
         return view_case(case)
+
+    def topic_of(self, item: Item) -> str:
+        from flawline.twins.analyses._plain_words import topic_of
+
+        return topic_of(item)
+
+    def explain_label(self, label: str) -> str | None:
+        from flawline.twins.analyses._plain_words import explain_label
+
+        return explain_label(label)
 
     def report_sections(self, evaluations: Sequence[Evaluation]) -> list[Section]:
         from flawline.twins.analyses import analyse

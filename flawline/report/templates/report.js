@@ -1,7 +1,6 @@
-"use strict";
 // Filters the lists, follows links into them, and loads a row's texts when it is opened.
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const texts = new Map();
+const TEXTS_MISSING = "This text is in the report's folder texts, which is missing or newer. Reload the page.";
 
 function applyFilters(listing) {
   const wanted = all("select", listing).map((select) => select.selectedOptions[0]?.dataset.number).filter(Boolean);
@@ -35,7 +34,9 @@ function followAddress() {
   }
   const shown = applyFilters(listing);
   if (shown.length === 1) shown[0].open = true;
-  if (location.hash) (run ?? listing).scrollIntoView({ block: run ? "start" : "nearest" });
+  if (!location.hash) return;
+  listing.focus({ preventScroll: true });
+  (run ?? listing).scrollIntoView({ block: run ? "start" : "nearest" });
 }
 
 function receiveTexts(name, received) {
@@ -60,11 +61,14 @@ async function readPiece(name) {
 
 async function load(place) {
   try {
-    const text = (await readFile(place.dataset.file))[place.dataset.position];
-    place.innerHTML = Array.isArray(text) ? (await Promise.all(text.map(readPiece))).join("") : text;
+    const { file, position } = place.dataset;
+    const text = (await readFile(file))[position];
+    const html = Array.isArray(text) ? (await Promise.all(text.map(readPiece))).join("") : text;
+    if (!place.dataset.file) return; // Another call was quicker.
+    place.innerHTML = html;
     delete place.dataset.file;
   } catch {
-    place.innerHTML = "<p class='notice grade'>This text is in the report's folder texts, which is missing or newer. Reload the page.</p>";
+    place.innerHTML = `<p class='notice grade'>${TEXTS_MISSING}</p>`;
   }
 }
 
@@ -74,7 +78,8 @@ document.addEventListener("toggle", ({ target }) => {
 
 document.addEventListener("input", ({ target }) => {
   const listing = target.closest(".listing");
-  if (target.name === "typed") return listing.classList.toggle("typed", target.checked);
+  if (target.name === "typed") return (listing ?? document.body).classList.toggle("typed", target.checked);
+  if (!listing) return;
   applyFilters(listing);
   const set = all("select, [name=find]", listing).filter((field) => field.value).map((field) => [field.name, field.value]);
   if (listing.dataset.rows) set.push(["rows", listing.dataset.rows]);
