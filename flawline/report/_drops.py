@@ -22,6 +22,8 @@ class Drop:
     """Whether it, or a night that it lasted into, is significant after correcting for the whole history."""
     last: Round
     """The newest night that it is known to have lasted into."""
+    within: Round | None = None
+    """If it fell further while an earlier drop lasted, that one's night."""
     recovered: Round | None = None
     nights_recovered: int = 0
 
@@ -66,12 +68,14 @@ def drops_in(series: Series) -> list[Drop]:
         if lasting:
             falls = [fall for fall in falls if _is_further(fall, lasting[-1])]
         if falls:
-            drops.append(Drop(series.metric, falls[0], falls[0].is_firm, night))
+            within = lasting[-1].fall.night if lasting else None
+            drops.append(Drop(series.metric, falls[0], falls[0].is_firm, night, within))
     return drops
 
 
 def _follow(drop: Drop, night: Round, falls: list[Comparison]) -> None:
     """Notes what one more night says of an earlier drop."""
+    falls = [fall for fall in falls if drop.within is None or _is_since(fall, drop.within)]
     if drop.recovered:
         is_new_fall = any(fall.is_firm and _is_since(fall, drop.recovered) for fall in falls)
         if not falls or is_new_fall or drop.nights_recovered >= _NIGHTS_TO_HOLD:

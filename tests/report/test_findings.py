@@ -19,9 +19,9 @@ def test_the_findings_follow_from_the_data():
         "Lead": "a leads with 78% on “Accuracy” (78/100; 95% interval 69–85%).",
         "Gap": "Its lead of 8.0 points over b is real (paired exact test, p = 0.0078).",
         "Floor": "Without doing the work, baseline/x gets 50%.",
-        "Failure": "The commonest failure is “overlooked” (named a sound line): 52 of 52 failed replies. "
-        "Of all failures, the commonest label is “too early” (52).",
-        "Cost": "The replies of 2 runs cost $2.00.",
+        "Cost": "One run costs $1.00 with a, $1.00 with b. The replies of 2 runs cost $2.00.",
+        "Failure": "b fails 30 of 100 items, and no topic is weaker than chance would make it. "
+        "What goes wrong: named a sound line. In each, the label is “too early”.",
         "Audit": "This split has not been audited.",
     }
 
@@ -58,7 +58,20 @@ def test_stale_partial_and_baseline_runs_never_lead():
 def test_an_unknown_cost_is_never_zero():
     assert said(run_of("a", "+", cost=None))["Cost"] == "The cost of 1 run is unknown."
     both = said(run_of("a", "+", cost=None), run_of("b", "+", cost=2))
-    assert both["Cost"] == "The replies of 1 run cost $2.00. The cost of 1 more run is unknown."
+    assert both["Cost"] == (
+        "One run costs an unknown amount with a, $2.00 with b. "
+        "The replies of 1 run cost $2.00. The cost of 1 more run is unknown."
+    )
+
+
+def test_the_cost_of_a_run_that_fell_short_says_so():
+    assert "$2.00 with b (2 items only)" in said(run_of("a", "++++"), run_of("b", "++??", cost=1))["Cost"]
+
+
+def test_the_gap_is_to_the_next_model_and_names_those_that_are_clearly_behind():
+    own = run_of("a", "+" * 20, variant="terse"), run_of("a", "+" * 19 + "-")
+    gap = said(*own, run_of("b", "+" * 18 + "--"), run_of("c", "+" * 5 + "-" * 15))["Gap"]
+    assert gap.startswith("Its lead of 10.0 points over b could be chance") and gap.endswith("over c is real.")
 
 
 def test_an_audit_counts_only_for_the_content_that_it_saw():

@@ -10,6 +10,7 @@ from assets.publishing.evaluations import read_splits
 from flawline.registry import benchmarks
 from tests.support.arithmetic import freeze_problems, number_in, solved
 from tests.support.browser import open_page
+from tests.support.report_pages import faults_on_a_phone
 from tests.support.reports import draw, everything_in, report_of, run_of, split_of
 
 pytestmark = pytest.mark.xdist_group("report-browser")
@@ -53,10 +54,10 @@ def test_the_leaderboard_leads_to_a_failing_reply_that_the_public_report_withhol
         page.goto(start.as_uri())
         page.locator(".leaderboard .headline a.value").first.click()
         expect(open_first_failure(page)).to_contain_text("The moon is made of cheese.")
-    page.set_viewport_size({"width": 375, "height": 800})
+    page.get_by_role("link", name="Every model's reply to this item").first.click()
+    expect(page.locator(".answered[open] .reply")).to_contain_text("The moon is made of cheese.")
     for path in index.parent.rglob("*.html"):
-        page.goto(path.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") == 375, path
+        assert faults_on_a_phone(page, path) == [], path
     public = everything_in(report_of(workdir, is_public=True).parent)
     for case in read_splits(workdir.project)[0].evaluations[0].cases:
         view = benchmarks()[name].view(case)
@@ -129,8 +130,8 @@ def test_hostile_names_and_replies_stay_text_from_the_provider_to_the_download(w
     workdir.evaluate("twins", "=own", model, round="<b>")
     page.goto(report_of(workdir).as_uri())
     expect(page.locator(".findings .lead")).to_contain_text(model)
-    expect(page.locator(".leaderboard svg")).to_contain_text(model)
-    page.locator(".leaderboard").get_by_role("link", name=model).click()
+    expect(page.locator(".leaderboard svg").first).to_contain_text(model)
+    page.locator(".leaderboard").get_by_role("link", name=model).first.click()
     page.get_by_role("link", name="round <b>").click()
     row = open_first_failure(page)
     for part in (".reply", ".question"):

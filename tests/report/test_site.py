@@ -8,12 +8,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from assets.publishing.deferred import DeferredSequence
+from flawline.benchmark import Metric
 from flawline.checks import Finding
 from flawline.report import site as site_module
+from flawline.report._cost_chart import cost_chart
 from flawline.report.content import AuditedTask, AuditReport, Paragraph, Section, Table, Verbatim
 from flawline.report.pages import Analyses
-from tests.support.reports import HASH, downloads_in, draw, everything_in, run_of, split_of
+from tests.support.reports import HASH, SLIPS, board_of, downloads_in, draw, everything_in, run_of, split_of, unreadable
 
 LONG = "Checked again. " * 2000
 AUDIT = AuditReport(
@@ -26,10 +27,6 @@ AUDIT = AuditReport(
     ],
     *((), "slips", "eval", HASH, ["s77-3"], "flawline audit slips --split eval"),
 )
-
-
-def unreadable(run):
-    return replace(run, cases=DeferredSequence(lambda: pytest.fail(f"{run.title} was read again")))
 
 
 def states(site):
@@ -45,7 +42,7 @@ def whole(tmp_path_factory):
 
 def test_every_link_leads_somewhere_and_every_page_says_how_to_repeat_it(whole):
     pages = list(whole.rglob("*.html"))
-    assert {page.parent.name for page in pages} == {"site", "benchmarks", "trends", "models", "runs", "audits"}
+    assert {page.parent.name for page in pages} == {"site", "benchmarks", "trends", "models", "runs", "items", "audits"}
     for page in pages:
         html = page.read_text()
         assert HASH in html and re.search("<code>flawline (run|audit) slips --split eval", html), page
@@ -60,9 +57,36 @@ def test_the_leaderboard_marks_what_cannot_be_taken_at_face_value(whole):
         "1 a plain · round 1 50% 15–85% 2/4 67% 21–94% 2/3 100% $0.0400",
         "few partial: 2 of 4 items plain · round 1 100% 34–100% 2/2 100% 34–100% 2/2 100% $0.0200",
         "old plain · round 1 100% stale 51–100% 4/4 100% stale 44–100% 3/3 100% $0.0400",
-        "baseline/x not a model plain · round 1 25% 5–70% 1/4 33% 6–79% 1/3 100% $0.0400",
         "Floor the best baseline 25%",
     ]
+
+
+def test_the_leaderboard_leads_with_one_row_a_model_and_folds_the_rest(tmp_path, monkeypatch):
+    monkeypatch.setattr(SLIPS, "metrics", [*SLIPS.metrics, Metric("other", "Second metric", "")])
+    runs = [
+        run_of("a", "+++-", variant="terse"),
+        run_of("a", "+---"),
+        run_of("b", "++--"),
+        run_of("baseline/x", "+---"),
+    ]
+    runs = [replace(run, scores=run.scores | {"other": run.scores["accuracy"]}) for run in runs]
+    page = next(draw(tmp_path, split_of(*runs)).glob("benchmarks/*")).read_text()
+    shown, variants, baselines, metrics = page.partition('id="leaderboard"')[2].split("<details>")[:4]
+
+    def rows(html):
+        return re.findall(r'<th scope="row"><a [^>]*>(.*?)</a>.*?<small>(\w+)', html, re.S)
+
+    assert rows(shown) == [("a", "terse"), ("b", "plain")] and "Floor" in shown and "Second metric" not in shown
+    assert (rows(variants), rows(baselines)) == ([("a", "plain")], [("baseline/x", "plain")])
+    assert len(rows(metrics)) == 4 and "Second metric" in metrics
+
+
+def test_score_against_cost_leaves_out_an_unknown_cost_and_says_so():
+    runs = [run_of("dear", "++++", cost=1), run_of("cheap", "++--", cost=0.05), run_of("vague", "+++-", cost=None)]
+    figure = cost_chart(board_of(*runs))
+    assert "dear, $4.00" in figure.svg and "cheap, $0.20" in figure.svg and "vague" not in figure.svg
+    assert figure.caption.endswith("because the cost is unknown: vague.")
+    assert cost_chart(board_of(*runs[1:])) is None
 
 
 def test_figures_and_tables_download_and_the_summary_suits_a_pull_request(whole):
@@ -78,7 +102,7 @@ def test_figures_and_tables_download_and_the_summary_suits_a_pull_request(whole)
 def test_a_small_report_is_whole_in_its_first_page_and_a_large_one_stays_light(tmp_path):
     small = (draw(tmp_path, split_of(run_of("a", "+-"))) / "index.html").read_text()
     assert small.count("I checked. Line:") == small.count("Asked: 1.") == 2 and "is wrong." in small
-    site = draw(tmp_path, split_of(*(run_of(name, "+-" * 20, text=f"{name} {LONG}") for name in "ab")))
+    site = draw(tmp_path / "large", split_of(*(run_of(name, "+-" * 20, text=f"{name} {LONG}") for name in "ab")))
     assert max(page.stat().st_size for page in site.rglob("*.html")) < 200_000
     texts = "".join(path.read_text() for path in site.glob("texts/*"))
     assert texts.count(LONG) == 80 and texts.count("Asked: 1.") == 40, "the two models share their prompts' file"
@@ -113,7 +137,7 @@ def test_a_new_night_reads_no_earlier_night_and_rewrites_none(tmp_path):
     assert states(draw(tmp_path, split_of(*map(unreadable, nights[:2])))) == before
     after = states(draw(tmp_path, split_of(*map(unreadable, nights[:2]), nights[2])))
     rewritten = {name.partition("/")[0] for name in before if after[name] != before[name]}
-    assert rewritten == {"index.html", "summary.md", "scores.csv", "benchmarks", "trends", "models"}
+    assert rewritten == {"index.html", "summary.md", "scores.csv", "benchmarks", "trends", "models", "items"}
 
 
 def test_a_page_that_is_lost_or_edited_is_drawn_again(tmp_path):

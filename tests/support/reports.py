@@ -7,7 +7,10 @@ from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
+import pytest
+
 from assets.publishing.contents import refresh_warehouse
+from assets.publishing.deferred import DeferredMapping, DeferredSequence
 from assets.publishing.site import write_report
 from flawline.digests import digest
 from flawline.records import NOT_SCORED, Case, Grade, Reply
@@ -49,6 +52,28 @@ def run_of(model, marks, *, round="1", variant="plain", day=1, text="I checked."
     return replace(run, **changes)
 
 
+def right(count, of=40):
+    return "+" * count + "-" * (of - count)
+
+
+def night_named(day):
+    return f"nightly-2026-02-{day:02}"
+
+
+def nights_of(model, *nights, **more):
+    """Each night is its marks, or the number right of 40."""
+    marks = [each if isinstance(each, str) else right(each) for each in nights]
+    return [run_of(model, each, round=night_named(day), **more) for day, each in enumerate(marks, start=1)]
+
+
+def unreadable(run):
+    def fail():
+        pytest.fail(f"{run.title} was read again")
+
+    scores = {name: replace(score, trials=DeferredMapping(fail)) for name, score in run.scores.items()}
+    return replace(run, cases=DeferredSequence(fail), calls=DeferredMapping(fail), scores=scores)
+
+
 def split_of(*runs, name="eval", hash=HASH):
     size = max(run.logbook[0].items for run in runs)
     return SplitReport(
@@ -56,9 +81,11 @@ def split_of(*runs, name="eval", hash=HASH):
     )
 
 
-def board_of(*runs, audits=()):
+def board_of(*runs, audits=(), is_public=False):
     split = split_of(*runs)
-    return Board(split, {run_name(split, run): tally_of(SLIPS, run) for run in split.evaluations}, audits)
+    return Board(
+        split, {run_name(split, run): tally_of(SLIPS, run) for run in split.evaluations}, audits, is_public=is_public
+    )
 
 
 def draw(folder, *splits, audits=(), is_public=False, analyses=None):
