@@ -21,6 +21,8 @@ _MOST_TOPIC_CHARS = 80
 def failure_findings(board: Board) -> list[Sentence]:
     """One for each of the first models, and for a few others that have a weak topic."""
     runs = [each for each in board.leading if board.rank(each)]
+    runs = runs or [each for each in board.leading if board.headline.name not in each.stale]
+    runs = [each for each in runs if any(case.outcome != NOT_SCORED for case in each.cases)]
     if runs and not any(_failed(board, each.cases) for each in runs):
         return [Sentence(FAILURE, "No scored reply failed.", benchmark_page(board.split))]
     found = list(zip(runs, weakest_topics(board.benchmark, runs), strict=True))

@@ -14,9 +14,9 @@ function placeFor([file, position]) {
   return place;
 }
 
-function headed(title, ...parts) {
-  const box = document.createElement("div");
-  box.append(Object.assign(document.createElement("h4"), { textContent: title }), ...parts);
+function titled(tag, titleTag, title, content) {
+  const box = document.createElement(tag);
+  box.append(Object.assign(document.createElement(titleTag), { textContent: title }), content);
   return box;
 }
 
@@ -62,8 +62,7 @@ async function share(item, opened, prompt) {
     if (!first || others.some((other) => other?.innerHTML !== first.innerHTML)) continue;
     if (part === ".about" && !others.length) continue;
     item.shared[part] = first.innerHTML;
-    if (part === ".key") shared.push(headed("Key", first));
-    else shared.push(first);
+    shared.push(part === ".key" ? titled("div", "h4", "Key", first) : titled("details", "summary", "More about this item", first));
   }
   itemPage.querySelector(".shared").replaceChildren(...shared);
   opened.forEach(dropShared);
