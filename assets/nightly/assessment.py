@@ -12,7 +12,7 @@ from flawline.errors import RefusedInput, name_some
 from flawline.records import NOT_SCORED, Score
 from flawline.report._falls import Watch
 from flawline.report.content import Linked, Paragraph, Section, SplitReport, Table
-from flawline.report.wording import counted, points
+from flawline.report.wording import counted
 from resources.models.meaning import meaning_of
 from resources.project import Project
 from resources.storage.manifests import set_alike
@@ -182,7 +182,7 @@ def drift_sections(project: Project, split: SplitReport, is_public: bool = False
 def _table(split: SplitReport, watched: Sequence[Watched], tests: int, is_public: bool) -> Table:
     runs = {(each.model, each.variant, each.round): each for each in split.evaluations}
     columns = ["Model", "Metric", "Against", "Verdict", "Change, points", "Paired", "Lost", "Gained", "Adjusted p"]
-    columns += ["Smallest drop that would show", *([] if is_public else ["Provider's version"])]
+    columns += ["Smallest drop that would show, points", *([] if is_public else ["Provider's version"])]
     rows = []
     for each in watched:
         drift, run = each.drift, runs.get((each.key.model, each.key.variant, each.key.round))
@@ -193,11 +193,11 @@ def _table(split: SplitReport, watched: Sequence[Watched], tests: int, is_public
                 each.metric.title,
                 each.reference.removeprefix(ROUND_PREFIX),
                 "DRIFTED" if drift.is_significant else "no change shown",
-                points(drift.change),
+                f"{100 * drift.change:+.1f}",
                 str(drift.paired),
                 *flips,
                 f"{drift.p_adjusted:.2g}",
-                each.detectable,
+                "none" if drift.detectable is None else f"{100 * drift.detectable:.1f}",
                 *([] if is_public else [" → ".join(dict.fromkeys(each.versions))]),
             ]
         )

@@ -2,7 +2,7 @@
 
 from flawline.errors import name_some
 from flawline.report.board import Board
-from flawline.report.charts import GREY, PALE, _series_style, chart, to_figure
+from flawline.report.charts import GREY, PALE, _legend_columns, _series_style, chart, to_figure
 from flawline.report.content import Figure
 from flawline.report.standing import value_of
 from flawline.report.wording import dollars
@@ -38,7 +38,7 @@ def cost_chart(board: Board) -> Figure | None:
         axes.set_xlabel("Cost of one run" + ", log scale" * is_log)
         axes.set(ylabel=f"{metric.title}, %", ylim=(0, 100)) if metric.is_rate else axes.set(ylabel=metric.title)
         axes.grid(color=PALE)
-        axes.figure.legend(points, names, loc="outside upper left", ncols=3)
+        axes.figure.legend(points, names, loc="outside upper left", ncols=_legend_columns(names))
         unknown = [board.name(each) for each in board.contenders if board.tally(each).cost_usd is None]
         left_out = f" Left out, because the cost is unknown: {name_some(unknown)}." if unknown else ""
         return to_figure(axes, f"{metric.title} against cost. Bars are 95% intervals.{left_out}")

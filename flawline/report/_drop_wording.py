@@ -103,7 +103,7 @@ def _standing(board: Board, drop: Drop) -> str:
     if drop.metric != board.headline or not board.rank(row) or len(board.contenders) < 2:
         return ""
     if not drop.covers(row):
-        return "Its place on the leaderboard is from another round."
+        return "The drop plays no part in its place on the leaderboard."
     now, before = board.rank(row), place_before(board, row, drop)
     if now == before:
         return f"The leaderboard has the lower score, in place {now}, as the earlier one would be."

@@ -14,7 +14,7 @@ from flawline.stats import ALPHA
 
 FAILURE = "Failure"
 _MOST_LEADERS, _MOST_OTHERS = 3, 2
-_MOST_EVIDENCE_CHARS = 160
+_MOST_EVIDENCE_CHARS = 110
 _MOST_TOPIC_CHARS = 80
 
 
@@ -85,9 +85,10 @@ def _what_went_wrong(board: Board, alike: Sequence[Case]) -> str:
     outcome = alike[0].outcome
     meaning = board.outcomes.get(outcome, spoken(outcome)).rstrip(".")
     text = f"{'no answer: ' * (outcome == NO_ANSWER)}{meaning[:1].lower()}{meaning[1:]}."
-    for cause, cases in _by_meaning(board, alike)[:2]:
+    causes = _by_meaning(board, alike)
+    for cause, cases in [*causes[:1], *(each for each in causes[1:2] if len(each[1]) > 1)]:
         if len(cases) < len(alike):
-            text += f" In {len(cases):,}, {cause}."
+            text += f" In {len(cases):,} of the {len(alike):,}, {cause}."
         else:
             text += f" In each, {cause}." if len(cases) > 1 else f" {cause[:1].upper()}{cause[1:]}."
     return text
@@ -98,9 +99,9 @@ def _example(board: Board, run: Evaluation, alike: Sequence[Case]) -> Link:
     if board.is_public:
         return Link("An example", _rows(board, run, [case]))
     cause = _cause(board, case)
-    evidence = f": {_shortened(cause.evidence, _MOST_EVIDENCE_CHARS)}" if cause and cause.evidence else ""
-    text = f"For example, {_shortened(case.item.id, _MOST_TOPIC_CHARS)}{evidence}"
-    return Link(text, item_page(board.split, case.item.id, run))
+    evidence = _shortened(cause.evidence, _MOST_EVIDENCE_CHARS) if cause else ""
+    text = f"For example, {_shortened(case.item.id, _MOST_TOPIC_CHARS)}"
+    return Link(text, item_page(board.split, case.item.id, run), evidence)
 
 
 def _rows(board: Board, run: Evaluation, cases: Sequence[Case]) -> str:
@@ -110,4 +111,8 @@ def _rows(board: Board, run: Evaluation, cases: Sequence[Case]) -> str:
 
 def _shortened(text: str, most: int) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+    if len(text) <= most:
+        return text
+    # A number that was cut short would read as another.
+    start = text[:most]
+    return f"{start.rpartition('; ')[0] or start.rpartition(' ')[0] or start}…"

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 class Link:
     text: str
     address: str
+    note: str = ""
+    """Plain text that follows it."""
 
 
 @dataclass(frozen=True)

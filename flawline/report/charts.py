@@ -44,6 +44,8 @@ _SERIES_COLOURS = (
     "black",
 )
 _SERIES_MARKERS = "os^Dv"
+_GEOMETRY = re.compile(r"<(?:path|use|rect|text) [^>]*>")
+_DIGITS = re.compile(r"(\d\.\d\d)\d+")
 _LINK = re.compile(r'<a xlink:href="#link-(\d+)"[^>]*>')
 
 
@@ -60,6 +62,11 @@ class _Chart(Figure):
             return f'<a href="{escape(root + link.address)}" aria-label="{escape(link.text)}">'
 
         return _LINK.sub(anchor, svg) if self.links else svg
+
+
+def _legend_columns(names: Sequence[str]) -> int:
+    """As many as fit a chart of the usual width."""
+    return max(110 // (max(map(len, names)) + 8), 1)
 
 
 def _series_style(number: int) -> dict[str, str]:
@@ -96,7 +103,9 @@ def _svg(figure: Any) -> str:
     text = io.StringIO()
     metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
     figure.savefig(text, format="svg", metadata=metadata, bbox_inches="tight", pad_inches=0.06)
-    return "<svg" + text.getvalue().partition("<svg")[2]
+    svg = "<svg" + text.getvalue().partition("<svg")[2]
+    # A sketch is stored with every reply to its item, and a hundredth of a point is exact enough.
+    return _GEOMETRY.sub(lambda match: " ".join(_DIGITS.sub(r"\1", match[0]).split()), re.sub(r">\s+<", "><", svg))
 
 
 def row_labels(evaluations: Sequence[Evaluation]) -> list[str]:

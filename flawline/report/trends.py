@@ -6,7 +6,7 @@ from typing import Any, cast
 from flawline.report._drop_wording import lost_items, when
 from flawline.report._sentence import Link
 from flawline.report.board import Board
-from flawline.report.charts import GREY, PALE, _Chart, _series_style, chart, to_figure
+from flawline.report.charts import GREY, PALE, _Chart, _legend_columns, _series_style, chart, to_figure
 from flawline.report.content import Figure
 from flawline.report.standing import night_of, value_of
 
@@ -14,7 +14,7 @@ _DROP_COLOUR = "#A33F00"
 _MOST_BANDS = 4
 _MOST_TICKS = 5
 _MOST_NAMED_DROPS = 6
-_LOW_PERCENT = 20
+_LOW_PERCENT = 13
 
 
 def trend_chart(board: Board) -> Figure:
@@ -53,7 +53,7 @@ def trend_chart(board: Board) -> Figure:
         axes.set_xlim(dates[0].toordinal() - 0.5, dates[-1].toordinal() + 0.5)
         axes.set(ylabel=f"{metric.title}, %", ylim=(0, 100)) if metric.is_rate else axes.set(ylabel=metric.title)
         axes.grid(axis="y", color=PALE)
-        axes.figure.legend(lines, names, loc="outside upper left", ncols=3)
+        axes.figure.legend(lines, names, loc="outside upper left", ncols=_legend_columns(names))
         bands = " Bars are 95% intervals." if len(series) <= _MOST_BANDS else ""
         links = _mark_drops(axes, board, scale)
         caption = f"{metric.title}, night by night.{bands} A hollow mark is a partial or stale night."
@@ -71,9 +71,9 @@ def _mark_drops(axes: Any, board: Board, scale: int) -> list[Link]:
         at = (night.toordinal(), scale * (value or 0))
         # The fill cannot be seen, and lets the whole ring take a click.
         ring = {"markersize": 17, "markerfacecolor": (1, 1, 1, 0.01), "markeredgewidth": 1.6}
-        axes.plot(*at, "o", color=_DROP_COLOUR, clip_on=False, zorder=4, url=f"#link-{len(links)}", **ring)
+        axes.plot(*at, "o", markeredgecolor=_DROP_COLOUR, clip_on=False, zorder=4, url=f"#link-{len(links)}", **ring)
         if len(board.drops) <= _MOST_NAMED_DROPS:
-            offset = (0, 12 if board.headline.is_rate and at[1] < _LOW_PERCENT else -19)
+            offset = (0, 13 if board.headline.is_rate and at[1] < _LOW_PERCENT else -19)
             axes.annotate(
                 "drop", at, offset, textcoords="offset points", ha="center", color=_DROP_COLOUR, weight="bold"
             )

@@ -36,7 +36,7 @@ def test_the_weakest_topic_is_named_with_what_goes_wrong_and_an_example():
     assert said.text.startswith("a is weakest on “shafts”: it fails 8 of 10 items there, and 3 of 31 elsewhere")
     assert said.text.endswith("What goes wrong: named a sound line. In each, the label is “too early”.")
     assert said.link.endswith(f"#rows={0xFF << 20:x}") and "#item=s77-20&" in said.links[0].address
-    assert said.links[0].text.startswith("For example, s77-20: It named line 0")
+    assert said.links[0].text == "For example, s77-20" and said.links[0].note.startswith("It named line 0")
 
 
 @pytest.mark.parametrize(
