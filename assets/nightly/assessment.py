@@ -175,7 +175,7 @@ def drift_sections(project: Project, split: SplitReport, is_public: bool = False
         table = _table(split, own, len(night.watched), is_public)
         sections.append(Section(f"Drift in {night.round}", [table], is_public=True))
     if notes:
-        sections.append(Section(f"Not checked in {night.round}", [Paragraph(note) for note in notes]))
+        sections.append(Section(f"Notes on {night.round}", [Paragraph(note) for note in notes]))
     return sections
 
 

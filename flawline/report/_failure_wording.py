@@ -56,7 +56,10 @@ def _of_run(board: Board, run: Evaluation, topic: Topic | None) -> Sentence:
     alike = _commonest(board, failed)
     share = "What goes wrong" if len(alike) == len(failed) else f"What goes wrong in {len(alike):,} of those"
     text += f" {share}: {_what_went_wrong(board, alike)}"
-    return Sentence(FAILURE, text, _rows(board, run, failed), [_example(board, run, alike)])
+    outcome = alike[0].outcome
+    is_one_outcome = len(failed) == len(alike) == board.tally(run).outcomes[outcome]
+    link = run_page(board.split, run, outcome=outcome) if is_one_outcome else _rows(board, run, failed)
+    return Sentence(FAILURE, text, link, [_example(board, run, alike)])
 
 
 def _cause(board: Board, case: Case) -> Label | None:

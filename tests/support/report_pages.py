@@ -1,5 +1,6 @@
 """What must hold of every page of a report, as a browser draws it."""
 
+import re
 from urllib.parse import parse_qsl, urldefrag
 
 from playwright.sync_api import expect
@@ -82,6 +83,7 @@ def _is_found(fragment, targets):
     if "=" not in fragment:
         return not fragment or fragment in targets["ids"]
     settings = dict(parse_qsl(fragment))
-    if "rows" in settings and not 0 < int(settings.pop("rows"), 16) < 2 ** targets["rows"]:
+    rows = re.match(r"[0-9a-f]+\b", settings.pop("rows", ""))
+    if rows and not 0 < int(rows[0], 16) < 2 ** targets["rows"]:
         return False
     return all(list(setting) in targets["settings"] for setting in settings.items())

@@ -31,7 +31,7 @@ def _titles() -> dict[str, str]:
 def topic_of(item: Item) -> str:
     """A family's pairs, lone problems and worked solutions are one topic."""
     family: str | None = item.key.get("family")
-    if family in _titles():
+    if family and family in _titles():
         return f"{_titles()[family]} ({family})"
     return family or item.key.get("topic") or "(no topic)"
 
