@@ -52,7 +52,7 @@ def _of_run(board: Board, run: Evaluation, topic: Topic | None) -> Sentence:
         failed = there
     else:
         text = f"{board.name(run)} fails {len(failed):,} of {counted(scored, 'item')}"
-        text += ", and no topic is weaker than chance would make it." if topic else "."
+        text += ", and no topic stands out beyond chance." if topic else "."
     alike = _commonest(board, failed)
     share = "What goes wrong" if len(alike) == len(failed) else f"What goes wrong in {len(alike):,} of those"
     text += f" {share}: {_what_went_wrong(board, alike)}"

@@ -20,7 +20,7 @@ def test_the_findings_follow_from_the_data():
         "Gap": "Its lead of 8.0 points over b is real (paired exact test, p = 0.0078).",
         "Floor": "Without doing the work, baseline/x gets 50%.",
         "Cost": "One run costs $1.00 with a, $1.00 with b. The replies of 2 runs cost $2.00.",
-        "Failure": "b fails 30 of 100 items, and no topic is weaker than chance would make it. "
+        "Failure": "b fails 30 of 100 items, and no topic stands out beyond chance. "
         "What goes wrong: named a sound line. In each, the label is “too early”.",
         "Audit": "This split has not been audited.",
     }
