@@ -29,7 +29,7 @@ def contrast_sections(project: Project, split: SplitReport) -> list[Section]:
         Section("Declared contrasts", declared_blocks(benchmark, tests), is_public=True),
         Section("Models against each other", panel_blocks(benchmark, rounds), is_public=True),
         Section("Repeats", repeats, is_public=True),
-        Section("Trials that flipped between rounds", flips),
+        Section("Trials that flipped between rounds", flips, is_folded=True),
     ]
     return [section for section in sections if section.blocks]
 

@@ -1,20 +1,22 @@
 """The report's analyses: which failures come with which architecture, tier, task and trap."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from flawline.analysis.grading import assessment_of
 from flawline.analysis.scoring import success_rate
 from flawline.analysis.taxonomy import LABELS, TRAPS
 from flawline.records import NOT_SCORED, Case
+from flawline.report._cells import NOTHING, over_trials, pooled_count, with_score
 from flawline.report.charts import chart, to_figure
-from flawline.report.content import Block, Evaluation, Figure, Linked, Paragraph, Section, Table
+from flawline.report.content import Block, Evaluation, Figure, Paragraph, Section, Table
 
 
 @dataclass(frozen=True)
 class _Labelled:
-    architecture: str
+    evaluation: Evaluation
+    case: Case
     task: str
     tier: str
     diagnosed: Collection[str]
@@ -25,49 +27,57 @@ def sections(evaluations: Sequence[Evaluation]) -> list[Section]:
     current = [each for each in evaluations if not each.is_baseline and not each.stale]
     episodes: dict[str, list[_Labelled]] = defaultdict(list)
     for each in current:
-        episodes[each.model] += [
-            _labelled(case, each.variant) for case in each.cases if case.reply.status != "not_asked"
-        ]
+        episodes[each.model] += [_labelled(each, case) for case in each.cases if case.reply.status != "not_asked"]
     found = [
         Section(f"Causes of failure: {model}", _causes(own), is_public=True) for model, own in episodes.items() if own
     ]
     if current:
         found.append(Section("Success by tier and by trap", _success(current), is_public=True))
-    return [*found, Section("The taxonomy", _definitions(), is_public=True)]
+    return [*found, Section("The taxonomy", _definitions(), is_public=True, is_folded=True)]
 
 
-def _labelled(case: Case, architecture: str) -> _Labelled:
+def _labelled(each: Evaluation, case: Case) -> _Labelled:
     diagnosed, is_scored = {label.label for label in case.labels}, case.outcome != NOT_SCORED
     declared = assessment_of(case).declared_labels if is_scored else diagnosed
-    return _Labelled(architecture, case.item.kind, f"Tier {case.item.key['tier']}", diagnosed, declared)
+    return _Labelled(each, case, case.item.kind, f"Tier {case.item.key['tier']}", diagnosed, declared)
 
 
 def _causes(episodes: Sequence[_Labelled]) -> list[Block]:
     if not any(episode.diagnosed for episode in episodes):
         return [Paragraph("No episode has a label.")]
     rows = [
-        (entry.title, *(str(sum(name in view for view in views)) for views in _both_views(episodes)))
+        (
+            entry.title,
+            _count(episode for episode in episodes if name in episode.diagnosed),
+            _count(episode for episode in episodes if name in episode.declared),
+        )
         for name, entry in LABELS.items()
     ]
+    groupings: dict[str, Callable[[_Labelled], str]] = {
+        "architecture": lambda episode: episode.evaluation.variant,
+        "tier": lambda episode: episode.tier,
+        "task": lambda episode: episode.task,
+    }
+    # A map of one column would only repeat the table.
+    telling = {by: column_of for by, column_of in groupings.items() if len(set(map(column_of, episodes))) > 1}
     return [
         Paragraph(
             "Each cell counts the episodes with that label, in all rounds; its shade is their share of the column. "
             "An episode can have several labels. Baselines and stale results are left out."
         ),
-        _heat_map(episodes, "architecture", lambda episode: episode.architecture),
-        _heat_map(episodes, "tier", lambda episode: episode.tier),
-        _heat_map(episodes, "task", lambda episode: episode.task),
+        *(_heat_map(episodes, by, column_of) for by, column_of in telling.items()),
         Table(
             "Two views of the same episodes. A diagnosed label has evidence of its cause. A declared one says only "
             "that a check which names it did not pass, so a crash counts towards every label of its task.",
             ("Label", "Diagnosed", "Declared"),
             [row for row in rows if row[1:] != ("0", "0")],
+            name=f"causes {episodes[0].evaluation.model}",
         ),
     ]
 
 
-def _both_views(episodes: Sequence[_Labelled]) -> tuple[list[Collection[str]], list[Collection[str]]]:
-    return [episode.diagnosed for episode in episodes], [episode.declared for episode in episodes]
+def _count(episodes: Iterable[_Labelled]) -> str:
+    return pooled_count((episode.evaluation, episode.case) for episode in episodes)
 
 
 def _heat_map(episodes: Sequence[_Labelled], by: str, column_of: Callable[[_Labelled], str]) -> Figure:
@@ -91,7 +101,13 @@ def _heat_map(episodes: Sequence[_Labelled], by: str, column_of: Callable[[_Labe
         axes.invert_yaxis()
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
-        return to_figure(axes, f"Label × {by}.")
+        figure = to_figure(axes, f"Label × {by}.")
+    rows = [
+        (LABELS[name].title, *(_count(e for e in column if name in e.diagnosed) for column in columns.values()))
+        for name in names
+    ]
+    table = Table(f"Episodes with each label, by {by}", ("Label", *columns), rows)
+    return replace(figure, name=f"causes {by} {episodes[0].evaluation.model}", behind=table)
 
 
 def _success(evaluations: Sequence[Evaluation]) -> list[Block]:
@@ -112,11 +128,12 @@ def _rates(
     def cell(evaluation: Evaluation, tag: object) -> str:
         cases = [case for case in evaluation.cases if tag in tags(case)]
         if not (score := success_rate(cases)).n:
-            return "–"
-        return Linked(f"{score.successes}/{score.n} ({score.low:.0%}–{score.high:.0%})", evaluation, cases)
+            return NOTHING
+        text = with_score(f"{score.successes}/{score.n} ({score.low:.0%}–{score.high:.0%})", score)
+        return over_trials(text, evaluation, score.trials)
 
     rows = [(each.title, *(cell(each, tag) for tag in groups.values())) for each in evaluations]
-    return Table(caption, ("Evaluation", *groups), rows)
+    return Table(caption, ("Evaluation", *groups), rows, name=f"success {caption}")
 
 
 def _definitions() -> list[Block]:

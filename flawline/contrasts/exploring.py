@@ -7,7 +7,8 @@ from itertools import combinations
 from flawline.benchmark import Benchmark, Metric
 from flawline.contrasts.records import PartMetric, Scored
 from flawline.contrasts.wording import PAIRED_COLUMNS, p_value, paired_cells, rate
-from flawline.report.content import Block, Linked, Paragraph, Table
+from flawline.report._cells import fraction
+from flawline.report.content import Block, Linked, Numeric, Paragraph, Pooled, Table
 from flawline.stats import ALPHA, Paired, cochran_q, holm, over_repeats, pair_up, shared_trials
 
 MAX_LISTED_ROWS = 100
@@ -50,6 +51,31 @@ def _pair_row(metric: Metric, sides: Sequence[Scored], paired: Paired, p: float)
     return metric.title, names, *paired_cells(paired, p, sides, metric.name)
 
 
+def _scored_by_all(group: Sequence[Scored], metric: str) -> dict[str, list[bool]]:
+    """By trial, each collection's result."""
+    results = {name: [each.trials[metric].get(name) for each in group] for name in group[0].trials[metric]}
+    return {name: list(map(bool, found)) for name, found in results.items() if None not in found}
+
+
+def _repeat_cells(repeats: Sequence[Scored], metric: str) -> list[str]:
+    """Successes by round, pass@k, all-of-k and flips. The last three lead to the first round's replies."""
+    results = _scored_by_all(repeats, metric)
+    by_round = {}
+    for place, each in enumerate(repeats):
+        won = [name for name, found in results.items() if found[place]]
+        by_round[f"round {each.side.round}"] = Linked(fraction(len(won), len(results)), each.evaluation, results, won)
+    successes = {name: len(part.counted or ()) for name, part in by_round.items()}
+    cells: list[str] = [Pooled(Numeric(", ".join(map(str, successes.values())), **successes), by_round.items())]
+    for holds in (any, all, _is_mixed):
+        counted = [name for name, found in results.items() if holds(found)]
+        cells.append(Linked(rate(len(counted), len(results)), repeats[0].evaluation, results, counted))
+    return cells
+
+
+def _is_mixed(results: Sequence[bool]) -> bool:
+    return any(results) and not all(results)
+
+
 def panel_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
     """Models are compared within one variant and round. Baselines are left out."""
     overall, tables = [], []
@@ -65,10 +91,10 @@ def panel_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
             listed += [(metric, *pair) for pair in shown]
             if len(models) > 2 and (rows := shared_trials([each.trials[metric.name] for each in models])):
                 q, freedom, p = cochran_q(rows)
-                counts = (str(len(models)), str(len(rows)), f"{q:.2f}", str(freedom), p_value(p))
-                overall.append(
-                    (f"{variant}, round {round}", metric.title, *counts, f"{len(differing)} of {len(pairs)}")
-                )
+                shared = Linked(len(rows), models[0].evaluation, _scored_by_all(models, metric.name))
+                test = (Numeric(f"{q:.2f}", value=q), Numeric(freedom), p_value(p))
+                differ = Numeric(f"{len(differing)} of {len(pairs)}", count=len(differing), of=len(pairs))
+                overall.append((f"{variant}, round {round}", metric.title, Numeric(len(models)), shared, *test, differ))
         if listed:
             caption = (
                 f"Exploratory: pairs of models under {variant}, round {round}, with Holm's adjustment over all pairs. "
@@ -76,10 +102,12 @@ def panel_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> list[Block]:
             )
             caption += f" (the first {MAX_LISTED_ROWS} of {len(listed)} rows)" * (len(listed) > MAX_LISTED_ROWS)
             cells = [_pair_row(*pair) for pair in listed[:MAX_LISTED_ROWS]]
-            tables.append(Table(caption, ("Metric", "Compares", *PAIRED_COLUMNS), cells))
+            tables.append(
+                Table(caption, ("Metric", "Compares", *PAIRED_COLUMNS), cells, name=f"pairs {variant} {round}")
+            )
     columns = ("Asked", "Metric", "Models", "n", "Q", "Degrees of freedom", "p", "Pairs that differ")
     caption = "Exploratory: do the models differ at all? Cochran's Q on the trials that every model scored"
-    return [*([Table(caption, columns, overall)] if overall else []), *tables]
+    return [*([Table(caption, columns, overall, name="all models")] if overall else []), *tables]
 
 
 def repeat_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> tuple[list[Block], list[Block]]:
@@ -90,9 +118,8 @@ def repeat_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> tuple[list[
             rounds = {each.side.round: each.trials[metric.name] for each in group if metric.name in each.trials}
             if len(rounds) < 2 or not (found := over_repeats(list(rounds.values()))).n:
                 continue
-            counts = (rate(count, found.n) for count in (found.at_least_once, found.every_time, found.flips))
-            per_round = ", ".join(map(str, found.per_round))
-            rows.append((f"{model} · {variant}", metric.title, str(found.k), per_round, *counts))
+            repeats = [each for each in group if metric.name in each.trials]
+            rows.append((f"{model} · {variant}", metric.title, Numeric(found.k), *_repeat_cells(repeats, metric.name)))
             for name in next(iter(rounds.values())):
                 if {trials.get(name) for trials in rounds.values()} == {True, False}:
                     history = ", ".join(f"{r}: {'yes' if trials[name] else 'no'}" for r, trials in rounds.items())
@@ -102,7 +129,8 @@ def repeat_blocks(benchmark: Benchmark, scored: Sequence[Scored]) -> tuple[list[
         return [], []
     method = (
         "Over the trials that all k rounds scored, with 95% Wilson intervals. pass@k counts a success in any round, "
-        "all-of-k a success in each, and a flip is a trial whose result differs between rounds."
+        "all-of-k a success in each, and a flip is a trial whose result differs between rounds. These three lead "
+        "to the first round's replies."
     )
     columns = ("Model", "Metric", "k", "Successes by round", "pass@k", "all-of-k", "Flips")
     blocks: list[Block] = [Paragraph(method), Table("Consistency over rounds", columns, rows)]

@@ -3,27 +3,28 @@
 from collections.abc import Sequence
 
 from flawline.contrasts.records import Scored, Side
-from flawline.report.content import Linked
+from flawline.report._cells import NOTHING, Linked, Numeric
 from flawline.stats import Paired, wilson, won_alone
 
 PAIRED_COLUMNS = ("n", "First", "Second", "Only first", "Only second", "p", "Holm p")
 
 
 def p_value(p: float) -> str:
-    return f"{p:.3g}"
+    return Numeric(f"{p:.3g}", value=p)
 
 
 def rate(successes: int, n: int) -> str:
     if n == 0:
-        return "–"
+        return NOTHING
     low, high = wilson(successes, n)
-    return f"{successes}/{n} ({100 * low:.0f}–{100 * high:.0f}%)"
+    text = f"{successes}/{n} ({100 * low:.0f}–{100 * high:.0f}%)"
+    return Numeric(text, successes=successes, n=n, value=successes / n, low=low, high=high)
 
 
 def paired_cells(paired: Paired | None, adjusted: float, sides: Sequence[Scored], metric: str) -> list[str]:
     """The trials that only one side won lead to the other side's replies, which show what went wrong."""
     if paired is None or paired.n == 0:
-        return ["–"] * len(PAIRED_COLUMNS)
+        return [NOTHING] * len(PAIRED_COLUMNS)
     (first, one), (second, other) = ((side.evaluation, side.trials[metric]) for side in sides)
     shared = {name for name, result in one.items() if result is not None and other.get(name) is not None}
     first_won, second_won = ({name for name in shared if trials[name]} for trials in (one, other))

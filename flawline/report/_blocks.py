@@ -1,17 +1,16 @@
 """The blocks in which a benchmark adds analyses of its own. All text is plain."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import ClassVar
-
-from flawline.records import Case
-from flawline.report._evaluation import Evaluation
 
 
 @dataclass(frozen=True)
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     text: str
+    is_lead: bool = field(default=False, kw_only=True)
+    """Whether it states the point of the blocks that follow it, and so stands out."""
 
 
 @dataclass(frozen=True)
@@ -21,27 +20,20 @@ class Verbatim:
     kind: ClassVar[str] = "verbatim"
     caption: str
     text: str
-
-
-class Linked(str):
-    """A cell that leads to the items behind it, given as cases or by the ids of items or their groups."""
-
-    evaluation: Evaluation
-    trials: frozenset[str]
-
-    def __new__(cls, text: object, evaluation: Evaluation, behind: Iterable[Case | str]) -> "Linked":
-        cell = super().__new__(cls, text)
-        cell.evaluation = evaluation
-        cell.trials = frozenset(each if isinstance(each, str) else each.item.id for each in behind)
-        return cell
+    is_folded: bool = field(default=False, kw_only=True)
+    """Whether a page shows only its caption until that is selected."""
 
 
 @dataclass(frozen=True)
 class Table:
+    """A cell is plain text, or a `Numeric`, `Linked` or `Pooled`."""
+
     kind: ClassVar[str] = "table"
     caption: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
+    name: str = field(default="", kw_only=True)
+    """A few words for its CSV's name, in place of its section's title."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +43,10 @@ class Figure:
     kind: ClassVar[str] = "figure"
     caption: str
     svg: str
+    name: str = field(default="", kw_only=True)
+    """A few words for its SVG's name, in place of its section's title."""
+    behind: Table | None = field(default=None, kw_only=True)
+    """Its numbers, which lead to their items. They are folded away under it."""
 
 
 @dataclass(frozen=True)
@@ -73,3 +69,5 @@ class Section:
     is_public: bool = False
     """Set it if the blocks hold no item's id, text or key, and no reply. `report --public` leaves out the others,
     and every `Verbatim` and `Contrast`."""
+    is_folded: bool = field(default=False, kw_only=True)
+    """Set it for matter of reference, of which a page shows only the title until that is selected."""

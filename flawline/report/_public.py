@@ -24,7 +24,9 @@ def public_audit(audit: AuditReport) -> AuditReport:
         suite=audit.suite,
         state=audit.state,
         verdict_counts=audit.verdict_counts,
-        tasks=[AuditedTask(task.task_id, task.verdict, kinds=_confirmed_kinds(task)) for task in audit.tasks],
+        tasks=[
+            AuditedTask(task.task_id, task.verdict, kinds=_confirmed_kinds(task)) for task in _in_public_order(audit)
+        ],
         sections=audit.sections,
         benchmark=audit.benchmark,
         split=audit.split,
@@ -39,7 +41,7 @@ def public_audit(audit: AuditReport) -> AuditReport:
 
 def public_sections(sections: Sequence[Section]) -> list[Section]:
     return [
-        Section(section.title, [block for block in section.blocks if block.kind in _BLOCKS], is_public=True)
+        replace(section, blocks=[block for block in section.blocks if block.kind in _BLOCKS])
         for section in sections
         if section.is_public
     ]
@@ -84,6 +86,14 @@ def _dates(entry: LogbookEntry) -> LogbookEntry:
 
 def _statuses(checks: Mapping[str, Finding]) -> dict[str, Finding]:
     return {name: Finding(finding.status, "") for name, finding in checks.items()}
+
+
+def _in_public_order(audit: AuditReport) -> Sequence[AuditedTask]:
+    """Worst first would tell of flaws that nobody has confirmed, so the tasks of one verdict go by their ids."""
+    if audit.verdict_titles:
+        return audit.tasks
+    verdicts = list(dict.fromkeys(["flawed", *(task.verdict for task in audit.tasks)]))
+    return sorted(audit.tasks, key=lambda task: (verdicts.index(task.verdict), task.task_id))
 
 
 def _confirmed_kinds(task: AuditedTask) -> Sequence[str]:

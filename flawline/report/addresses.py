@@ -5,7 +5,10 @@ from functools import lru_cache
 from urllib.parse import urlencode
 
 from flawline.digests import digest
-from flawline.report.content import Evaluation, Linked, SplitReport
+from flawline.records import Score
+from flawline.report._cells import TaskCount
+from flawline.report._selections import FAILED, as_bits, name_of_metric, selection, selection_of_score
+from flawline.report.content import AuditReport, Evaluation, Linked, SplitReport
 
 INDEX = "index.html"
 TEXTS = "texts"
@@ -46,13 +49,35 @@ def run_page(split: SplitReport, each: Evaluation, **filters: str) -> str:
 
 
 def behind(split: SplitReport, cell: object) -> str | None:
-    """The list of a cell's items. They go by position, a bit each, since a public report withholds their ids."""
-    if not isinstance(cell, Linked) or not cell.trials:
+    """The list of a cell's items, or None if it has none."""
+    if not isinstance(cell, Linked):
         return None
-    bits = "".join("01"[c.item.id in cell.trials or c.item.group in cell.trials] for c in cell.evaluation.cases)
-    if "0" not in bits:
-        return run_page(split, cell.evaluation)
-    return run_page(split, cell.evaluation, rows=f"{int(bits[::-1], 2):x}")
+    rows = selection(cell.evaluation.cases, cell.trials, cell.counted)
+    return run_page(split, cell.evaluation, rows=rows) if rows else None
+
+
+def _link_of_cell(subject: SplitReport | AuditReport | None, cell: object) -> str | None:
+    """As the page of a split, or of an audit, writes it."""
+    if isinstance(subject, SplitReport) and (address := behind(subject, cell)):
+        return f"../{address}"
+    if isinstance(subject, AuditReport) and isinstance(cell, TaskCount) and cell.task_ids:
+        return fragment(rows=as_bits(task.task_id in cell.task_ids for task in subject.tasks))
+    return None
+
+
+def _behind_score(split: SplitReport, each: Evaluation, score: Score) -> str:
+    """`score` is one of the run's own, or one that was worked out again on other items or keys."""
+    if score is not each.scores.get(score.metric):
+        return run_page(split, each, rows=selection_of_score(each.cases, score) or "")
+    if score.successes is None:
+        return run_page(split, each, rows=name_of_metric(score.metric))
+    return run_page(split, each, metric=score.metric)
+
+
+def _behind_tally(split: SplitReport, each: Evaluation, field: str, value: str) -> str:
+    """A label is tallied over the failed replies alone, though others may have it too."""
+    among = {"rows": FAILED} if field == "label" else {}
+    return run_page(split, each, **{field: value}, **among)
 
 
 def fragment(**filters: str) -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from flawline.benchmark import Benchmark
 from flawline.checks import Finding
 from flawline.records import Score
-from flawline.report._blocks import Block, Contrast, Figure, Linked, Paragraph, Section, Table, Verbatim
+from flawline.report._blocks import Block, Contrast, Figure, Paragraph, Section, Table, Verbatim
+from flawline.report._cells import Linked, Numeric, Pooled
 from flawline.report._evaluation import Call, Evaluation, LogbookEntry
 
 __all__ = [
@@ -19,7 +20,9 @@ __all__ = [
     "Figure",
     "Linked",
     "LogbookEntry",
+    "Numeric",
     "Paragraph",
+    "Pooled",
     "Section",
     "SplitReport",
     "Table",

@@ -69,6 +69,8 @@ class Listing:
                 number = str(sum(map(len, self.filters.values())))
                 choice = Choice(value, known.get(value) or spoken(value), counts[value], number)
                 self.filters.setdefault(name, {})[value] = choice
+        self.selections: Mapping[str, str] = {}
+        """By name, the rows behind the numbers that other pages show."""
 
     def numbers(self, row: Row) -> str:
         return " ".join(self.filters[name][value].number for name, values in row.values.items() for value in values)

@@ -16,6 +16,7 @@ from markupsafe import Markup, escape
 from flawline import __version__
 from flawline.digests import digest, digest_bytes
 from flawline.report import addresses, wording
+from flawline.report._sheets import sheet_of, short_name, with_file_names
 from flawline.report.content import Contrast
 from flawline.report.mathematics import with_mathematics
 from flawline.spreadsheets import as_csv
@@ -57,6 +58,9 @@ def _environment() -> jinja2.Environment:
         "marked_changes": marked_changes,
         "csv_link": csv_link,
         "data_link": data_link,
+        "sheet_of": sheet_of,
+        "short_name": short_name,
+        "with_file_names": with_file_names,
     }
     environment.filters |= {
         "mathematics": with_mathematics,

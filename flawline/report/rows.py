@@ -8,6 +8,7 @@ from itertools import starmap
 from flawline._faults import guarded
 from flawline.benchmark import Benchmark, ItemView
 from flawline.records import NO_ANSWER, NOT_SCORED, Case
+from flawline.report._selections import named_selections
 from flawline.report.content import AuditedTask, AuditReport, Evaluation
 from flawline.report.listing import Listing, Row, Write
 from flawline.report.rendering import VERDICTS, macros
@@ -46,7 +47,9 @@ def item_listing(benchmark: Benchmark, each: Evaluation, is_public: bool, write:
         },
         "review": {},
     }
-    return Listing("item", starmap(row, enumerate(each.cases, start=1)), titles, write)
+    listing = Listing("item", starmap(row, enumerate(each.cases, start=1)), titles, write)
+    listing.selections = named_selections(benchmark, each)
+    return listing
 
 
 def _tone(benchmark: Benchmark, case: Case) -> str:

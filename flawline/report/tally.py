@@ -22,6 +22,7 @@ class Tally:
     model_versions: list[str]
     reviews: list[tuple[str, str | None, str]]
     """For each verdict that a person reviewed: who, what the judges had said, and what the person did."""
+    reviewed_items: int = 0
 
 
 def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:
@@ -34,6 +35,7 @@ def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:
         outcomes=dict(Counter(case.outcome for case in each.cases)),
         failure_labels=dict(labels.most_common()),
         causes=dict(Counter(case.labels[0].label for case in failed if case.labels)),
+        reviewed_items=sum(bool(reviews_of(case)) for case in each.cases),
         cost_usd=each.cost_usd,
         judging_usd=None if None in judging else sum(cost or 0.0 for cost in judging),
         model_versions=sorted({call.model_version for call in each.calls.values() if call.model_version}),

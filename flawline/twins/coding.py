@@ -114,8 +114,13 @@ def confusion_matrix(cases: Sequence[Case]) -> list[list[int]]:
     """First coder by second coder, in the order of `CLASSES`, over the cases that both coded."""
     matrix = [[0] * len(CLASSES) for _ in CLASSES]
     for case in cases:
-        verdicts = {judgement.role: judgement.verdict for judgement in case.judgements}
-        first, second = (verdicts.get(role) for role in CODERS)
-        if first and second:
-            matrix[CLASSES.index(first)][CLASSES.index(second)] += 1
+        if classes := _coded_classes(case):
+            matrix[classes[0]][classes[1]] += 1
     return matrix
+
+
+def _coded_classes(case: Case) -> tuple[int, int] | None:
+    """Each coder's class, by its place in `CLASSES`. None unless both coded the case."""
+    verdicts = {judgement.role: judgement.verdict for judgement in case.judgements}
+    first, second = (verdicts.get(role) for role in CODERS)
+    return (CLASSES.index(first), CLASSES.index(second)) if first and second else None

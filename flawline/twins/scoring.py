@@ -3,12 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from flawline.benchmark import Panel
 from flawline.records import NOT_JUDGED, NOT_SCORED, Case, Score
 from flawline.stats import Trials, cohen_kappa_interval, merge_classes
 from flawline.twins.asking import ASKS_FOR_DEFECT
-from flawline.twins.coding import THREE_CLASSES, confusion_matrix, settle
+from flawline.twins.coding import THREE_CLASSES, _coded_classes, confusion_matrix, settle
 from flawline.twins.metrics import METRICS, tier_metric
 from flawline.twins.problems import FLAWED_KINDS, TIERS, tier_of
 
@@ -119,7 +120,11 @@ def _kappa(metric: str, flawed: Sequence[Case], panel: Panel, groups: Sequence[S
     coded = sum(map(sum, matrix))
     if coded < len(missed):
         return Score(metric, coverage=coded / len(missed), note=NOT_JUDGED)
-    return kappa_score(metric, merge_classes(matrix, groups) if groups else matrix)
+    merged = {place: group[0] for group in groups for place in group}
+    agreed = {
+        case.item.id: len({merged.get(each, each) for each in _coded_classes(case) or ()}) == 1 for case in missed
+    }
+    return replace(kappa_score(metric, merge_classes(matrix, groups) if groups else matrix), trials=agreed)
 
 
 def kappa_score(metric: str, matrix: Sequence[Sequence[int]]) -> Score:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from flawline.audit.items._rates import rate_cell
 from flawline.audit.verdicts import Ruling
 from flawline.report.content import Table
-from flawline.stats import wilson
 
 HAS_TRAP = "has a trap"
 SHORTCUT = "shortcut: "
@@ -29,7 +29,4 @@ def shortcut_table(rulings: Sequence[Ruling]) -> Table | None:
 
 def _rate(measured: Sequence[Mapping[str, float]], name: str) -> str:
     successes, n = int(sum(each.get(name, 0) for each in measured)), len(measured)
-    if not n:
-        return "none"
-    low, high = wilson(successes, n)
-    return f"{successes}/{n} = {successes / n:.0%} ({low:.0%}–{high:.0%})"
+    return rate_cell(successes, n) if n else "none"

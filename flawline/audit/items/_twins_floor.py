@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from flawline.audit.bench import Bench
+from flawline.audit.items._rates import rate_cell
 from flawline.audit.items.runner import BASELINE
 from flawline.audit.items.tasks import item_of
 from flawline.audit.records import Trial
 from flawline.audit.verdicts import Ruling
 from flawline.records import Item
 from flawline.report.content import Table
-from flawline.stats import ALPHA, mcnemar_exact, wilson
+from flawline.stats import ALPHA, mcnemar_exact
 
 _MEASURE = "told by a threshold"
 
@@ -48,6 +49,4 @@ def _conclusion(pairs: list[list[bool]]) -> str:
 
 
 def _rate(verdicts: Sequence[bool]) -> str:
-    right, total = sum(verdicts), len(verdicts)
-    low, high = wilson(right, total)
-    return f"{right}/{total} = {right / total:.0%} ({low:.0%}–{high:.0%})"
+    return rate_cell(sum(verdicts), len(verdicts))

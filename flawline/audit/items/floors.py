@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
+from flawline.audit.items._rates import rate_cell
 from flawline.audit.verdicts import Ruling
-from flawline.report.content import Table
-from flawline.stats import ALPHA, holm, pair_up, wilson
+from flawline.report.content import Numeric, Table
+from flawline.stats import ALPHA, holm, pair_up
 
 FLOOR = "random passages"
 SCORINGS = ("published", "strict")
@@ -26,7 +27,8 @@ def floor_table(rulings: Sequence[Ruling]) -> Table | None:
     floor, rows = fmean(strict[FLOOR].values()), []
     for answer in answers:
         published, first = (_hits(measured, answer, scoring) for scoring in ("published", _FIRST))
-        above = "" if answer == FLOOR else f"{100 * (fmean(strict[answer].values()) - floor):+.0f}"
+        points = 100 * (fmean(strict[answer].values()) - floor)
+        above = "" if answer == FLOOR else Numeric(f"{points:+.0f}", value=points)
         rows.append((answer, _rate(published), _rate(strict[answer]), above, _rate(first)))
     columns = ("Answer", "Published scoring", "Strict scoring", "Strict, points above the floor", "Strict, k = 1")
     caption = "Hits within ten excerpts, by similarity alone, with 95% intervals"
@@ -50,8 +52,4 @@ def _conclusion(strict: Mapping[str, Mapping[str, bool]]) -> str:
 
 
 def _rate(hits: Mapping[str, bool]) -> str:
-    successes, n = sum(hits.values()), len(hits)
-    if not n:
-        return "not tried"
-    low, high = wilson(successes, n)
-    return f"{successes}/{n} = {successes / n:.0%} ({low:.0%}–{high:.0%})"
+    return rate_cell(sum(hits.values()), len(hits)) if hits else "not tried"

@@ -14,18 +14,18 @@ def sections_of(evaluations: Sequence[Evaluation]) -> list[Section]:
         return []
     models = [each for each in evaluations if not each.is_baseline] or evaluations
     sections = [
-        runs.configuration(models),
         accuracy.published(models),
         accuracy.by_method(evaluations),
         accuracy.by_kind_of_error(evaluations),
         sound_papers(evaluations),
         taxonomy.distribution(models),
         *map(taxonomy.examples, models),
-        matching.agreement(models),
+        matching.agreement(models) if any(each.judge for each in models) else None,
         matching.histograms(models),
         matching.thresholds(evaluations),
         runs.costs(models),
         *map(taxonomy.per_paper, models),
+        runs.configuration(models),
         runs.logbook(models),
     ]
     return [section for section in sections if section and section.blocks]

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from flawline.papers.analyses.cells import NONE, metric_cell, name_of, rate_cell, scored
+from flawline.papers.analyses.cells import NONE, metric_cell, name_of, scored, share_cell
 from flawline.papers.grading import region_of
 from flawline.papers.items import ORIGINS, key_of
 from flawline.papers.labelling import REGIONS
 from flawline.papers.scoring import DEPTHS, METHODS, SCORINGS, hits_of, metric_name
 from flawline.records import Case
-from flawline.report.content import Block, Evaluation, Linked, Paragraph, Section, Table
+from flawline.report.content import Block, Evaluation, Numeric, Paragraph, Section, Table
 
 # From the FLAWS paper: all 713 pairs at k = 1, 3 and 10, then the 265 OpenAI pairs at k = 10.
 _PUBLISHED = (
-    ("GPT-5", "9.0%", "19.2%", "39.1%", "30.9%"),
-    ("DeepSeek Reasoner v3.1", "5.9%", "16.3%", "35.2%", "28.3%"),
-    ("Claude Sonnet 4.5", "5.2%", "12.6%", "21.5%", "15.5%"),
+    ("GPT-5", 0.090, 0.192, 0.391, 0.309),
+    ("DeepSeek Reasoner v3.1", 0.059, 0.163, 0.352, 0.283),
+    ("Claude Sonnet 4.5", 0.052, 0.126, 0.215, 0.155),
 )
 _KS = sorted(DEPTHS)
 _MOST_GROUPS = 12
@@ -32,11 +32,10 @@ def by_method(evaluations: Sequence[Evaluation]) -> Section:
         rows = [
             (name_of(each), method, *(metric_cell(each, metric_name(scoring, method, k)) for k in _KS))
             for each in evaluations
-            for method in METHODS[: 1 if each.is_baseline else None]
+            for method in METHODS[: None if each.judge and not each.is_baseline else 1]
         ]
-        blocks.append(
-            Table(f"{scoring.capitalize()} scoring", ("Run", f"Method ({scoring})", *(f"k = {k}" for k in _KS)), rows)
-        )
+        columns = ("Run", f"Method ({scoring})", *(f"k = {k}" for k in _KS))
+        blocks.append(Table(f"{scoring.capitalize()} scoring", columns, rows, name=f"accuracy {scoring}"))
     return Section("Accuracy by method", blocks, is_public=True)
 
 
@@ -57,13 +56,13 @@ def by_kind_of_error(evaluations: Sequence[Evaluation]) -> Section:
         group_by_item = {item_id: group_of(case) for item_id, case in one_an_item.items()}
         groups = sorted(set(group_by_item.values()))
         rows = [
-            (group, name_of(each), Linked(rate_cell([hits_of(case).at("similarity") for case in cases]), each, cases))
+            (group, name_of(each), share_cell(each, cases, [hits_of(case).at("similarity") for case in cases]))
             for group in groups[:_MOST_GROUPS]
             for each in evaluations
             if (cases := [case for case in scored(each) if group_by_item[case.item.id] == group])
         ]
         shown = f" (the first {_MOST_GROUPS} of {len(groups)})" * (len(groups) > _MOST_GROUPS)
-        blocks.append(Table(f"By {title.lower()}{shown}", (title, "Run", "Located"), rows))
+        blocks.append(Table(f"By {title.lower()}{shown}", (title, "Run", "Located"), rows, name=f"accuracy {title}"))
     return Section("Accuracy by kind of error", blocks)
 
 
@@ -85,7 +84,8 @@ def published(models: Sequence[Evaluation]) -> Section | None:
         subsets = " and ".join(sorted({str(key_of(case.item).subset) for case in cases}))
         cells = [metric_cell(each, metric_name("published", "combined", k)) for k in _KS]
         rows.append((name_of(each), f"{len(cases)} of {subsets or NONE}", *cells, _differences(each)))
-    for model, *at_k, openai in _PUBLISHED:
+    for model, *shares in _PUBLISHED:
+        *at_k, openai = (Numeric(f"{share:.1%}", value=share) for share in shares)
         rows.append((f"{model} (published)", "All 713", *at_k, ""))
         rows.append((f"{model} (published)", "The 265 of ALL_OPENAI", NONE, NONE, openai, ""))
     note = Paragraph(

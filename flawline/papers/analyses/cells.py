@@ -5,10 +5,11 @@ from itertools import compress
 
 from flawline.papers._sound import is_sound
 from flawline.records import NOT_SCORED, Case, Score
+from flawline.report._cells import NOTHING, over_trials, with_score
 from flawline.report.content import Evaluation, Linked
 from flawline.report.wording import percent
 
-NONE = "–"
+NONE = NOTHING
 
 
 def name_of(evaluation: Evaluation) -> str:
@@ -24,12 +25,13 @@ def scored(evaluation: Evaluation) -> list[Case]:
 def score_cell(score: Score | None) -> str:
     if score is None or score.value is None or score.low is None or score.high is None:
         return (score.note if score else None) or NONE
-    return f"{score.successes}/{score.n}, {percent(score.value)} ({100 * score.low:.0f}–{100 * score.high:.0f}%)"
+    interval = f"{100 * score.low:.0f}–{100 * score.high:.0f}%"
+    return with_score(f"{score.successes}/{score.n}, {percent(score.value)} ({interval})", score)
 
 
 def metric_cell(evaluation: Evaluation, metric: str) -> str:
     score = evaluation.scores.get(metric)
-    return Linked(score_cell(score), evaluation, scored(evaluation) if score and score.n else ())
+    return over_trials(score_cell(score), evaluation, score.trials if score and score.n else {})
 
 
 def item_cell(evaluation: Evaluation, case: Case) -> str:
@@ -37,8 +39,8 @@ def item_cell(evaluation: Evaluation, case: Case) -> str:
 
 
 def share_cell(evaluation: Evaluation, cases: Sequence[Case], are_counted: Sequence[bool]) -> str:
-    """Leads to the cases that are counted."""
-    return Linked(rate_cell(are_counted), evaluation, compress(cases, are_counted))
+    """Leads to the cases, with those that are counted marked."""
+    return Linked(rate_cell(are_counted), evaluation, cases, compress(cases, are_counted))
 
 
 def rate_cell(trials: Sequence[bool]) -> str:

@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 
-from flawline.papers.analyses.cells import name_of, rate_cell, score_cell, scored
+from flawline.papers.analyses.cells import name_of, score_cell, scored, share_cell
 from flawline.papers.grading import graded_excerpts
 from flawline.papers.matching import THRESHOLD
 from flawline.papers.scoring import AGREEMENT, _agreement_of, hits_of
+from flawline.records import Case
 from flawline.report.charts import GOOD_COLOURS, GREY, PALE, chart, to_figure
-from flawline.report.content import Block, Evaluation, Figure, Linked, Paragraph, Section, Table
+from flawline.report.content import Block, Evaluation, Figure, Linked, Numeric, Paragraph, Section, Table
 
 _THRESHOLDS = (0.7, THRESHOLD, 0.4, 0.3, 0.2, 0.15)
 _BINS = 20
@@ -46,16 +48,34 @@ def agreement(models: Sequence[Evaluation]) -> Section:
 
 
 def histograms(models: Sequence[Evaluation]) -> Section:
-    similarities = {
-        name_of(each): [excerpt.similarity for case in scored(each) for excerpt in graded_excerpts(case)]
-        for each in models
-    }
-    figures = [_histogram(name, values) for name, values in similarities.items() if values]
-    return Section("Similarity distribution", figures or [Paragraph("No reply holds an excerpt.")], is_public=True)
+    figures = []
+    for each in models:
+        excerpts = [(excerpt.similarity, case) for case in scored(each) for excerpt in graded_excerpts(case)]
+        if excerpts:
+            figure = _histogram(name_of(each), [similarity for similarity, _ in excerpts])
+            figures.append(replace(figure, name=f"similarity {each.model}", behind=_bins(each, excerpts)))
+    return Section(
+        "Similarity distribution", figures or [Paragraph("No reply holds an excerpt.")], is_public=True, is_folded=True
+    )
+
+
+def _bin_of(similarity: float) -> int:
+    return min(int(similarity * _BINS + _ROUNDING), _BINS - 1)
+
+
+def _bins(each: Evaluation, excerpts: Sequence[tuple[float, Case]]) -> Table:
+    bins = defaultdict(list)
+    for similarity, case in excerpts:
+        bins[_bin_of(similarity)].append(case.item.id)
+    rows = []
+    for index, papers in sorted(bins.items()):
+        edges = (Numeric(f"{edge / _BINS:.2f}", value=edge / _BINS) for edge in (index, index + 1))
+        rows.append((*edges, Numeric(len(papers)), Linked(len(set(papers)), each, papers)))
+    return Table("A paper may have excerpts in several rows", ("Similarity from", "To", "Excerpts", "Papers"), rows)
 
 
 def _histogram(name: str, values: Sequence[float]) -> Figure:
-    counts = Counter(min(int(value * _BINS + _ROUNDING), _BINS - 1) for value in values)
+    counts = Counter(map(_bin_of, values))
     near = sum(value + _ROUNDING >= 0.2 and value < THRESHOLD for value in values)
     with chart(2.4) as axes:
         colours = [GOOD_COLOURS[0] if index / _BINS >= THRESHOLD else GREY for index in counts]
@@ -82,11 +102,15 @@ def thresholds(evaluations: Sequence[Evaluation]) -> Section:
             best = [max((getattr(e, field) for e in graded_excerpts(case)), default=0.0) for case in cases]
             hits = {threshold: [value + _ROUNDING >= threshold for value in best] for threshold in _THRESHOLDS}
             cells = [
-                rate_cell(found) if threshold == THRESHOLD else f"{sum(found)} ({sum(found) - sum(hits[THRESHOLD]):+})"
+                share_cell(each, cases, found) if threshold == THRESHOLD else _gain(each, cases, found, hits[THRESHOLD])
                 for threshold, found in hits.items()
             ]
-            behind = (compress(cases, found) for found in hits.values())
-            rows.append((name_of(each), *(Linked(cell, each, part) for cell, part in zip(cells, behind, strict=True))))
+            rows.append((name_of(each), *cells))
         columns = [f"{threshold}{' (used)' * (threshold == THRESHOLD)}" for threshold in _THRESHOLDS]
-        blocks.append(Table(caption, (f"Run ({caption.lower()})", *columns), rows))
-    return Section("Threshold sensitivity", blocks, is_public=True)
+        blocks.append(Table(caption, (f"Run ({caption.lower()})", *columns), rows, name=f"thresholds {caption}"))
+    return Section("Threshold sensitivity", blocks, is_public=True, is_folded=True)
+
+
+def _gain(each: Evaluation, cases: Sequence[Case], hits: Sequence[bool], usual: Sequence[bool]) -> Linked:
+    change = sum(hits) - sum(usual)
+    return Linked(Numeric(f"{sum(hits)} ({change:+})", hits=sum(hits), change=change), each, compress(cases, hits))

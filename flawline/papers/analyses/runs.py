@@ -4,14 +4,15 @@ import json
 import shlex
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 
 from flawline.digests import digest
-from flawline.papers.analyses.cells import NONE, name_of, score_cell, scored
+from flawline.papers.analyses.cells import NONE, metric_cell, name_of, scored
 from flawline.papers.demonstration import EVAL_SIZE
 from flawline.papers.matching import THRESHOLD
 from flawline.papers.scoring import metric_name
 from flawline.records import NOT_JUDGED, Json
-from flawline.report.content import Block, Evaluation, Paragraph, Section, Table, Verbatim
+from flawline.report.content import Block, Evaluation, Numeric, Paragraph, Section, Table, Verbatim
 from flawline.report.wording import dollars
 
 
@@ -34,7 +35,7 @@ def configuration(models: Sequence[Evaluation]) -> Section:
         }
         blocks.append(Table(name_of(each), ("Setting", each.title), [row for row in rows.items() if row[1]]))
         blocks.append(Verbatim("Reproduce", _command(each)))
-    return Section("Exact configuration", blocks)
+    return Section("Exact configuration", blocks, is_folded=True)
 
 
 def _params(settings: Json) -> Json:
@@ -68,10 +69,14 @@ def costs(models: Sequence[Evaluation]) -> Section:
         for part, amount in amounts.items():
             each_paper = None if amount is None or not papers else amount / papers
             projected = None if each_paper is None else each_paper * size
-            rows.append((name_of(each), part, dollars(amount), dollars(each_paper), dollars(projected)))
+            rows.append((name_of(each), part, *map(_money, (amount, each_paper, projected))))
     table = Table("In US dollars", ("Run", "Part", "Spent", "Per paper", f"Projected to {target}"), rows)
     note = Paragraph("The projection takes the papers to be as long, and the replies as costly, as these.")
     return Section("Cost", [table, note], is_public=True)
+
+
+def _money(amount: float | None) -> str:
+    return dollars(None) if amount is None else Numeric(dollars(amount), value=amount)
 
 
 def _projection(evaluation: Evaluation) -> tuple[str, int]:
@@ -89,14 +94,16 @@ def logbook(models: Sequence[Evaluation]) -> Section:
     for each in models:
         counts = [case.grade.detail["candidates"] for case in scored(each) if "candidates" in case.grade.detail]
         results = (
-            score_cell(each.scores.get(metric_name("strict", "similarity", 10))),
-            score_cell(each.scores.get(metric_name("strict", "combined", 10))) if each.judge else NOT_JUDGED,
-            f"{sum(counts) / len(counts):.1f}" if counts else NONE,
+            metric_cell(each, metric_name("strict", "similarity", 10)),
+            metric_cell(each, metric_name("strict", "combined", 10)) if each.judge else NOT_JUDGED,
+            Numeric(f"{fmean(counts):.1f}", value=fmean(counts)) if counts else NONE,
         )
         for entry in each.logbook:
             settings = _listed(_params(entry.settings) | entry.settings.get("variant", {}).get("settings", {}))
             started, version = entry.started_at[:19].replace("T", " "), _prompt_version(entry.settings) or NONE
             found = ("replaced by a later run", NONE, NONE) if entry.is_superseded else results
-            rows.append((started, name_of(each), str(entry.items), *found, version, settings))
+            rows.append((started, name_of(each), Numeric(entry.items), *found, version, settings))
     columns = ("Started (UTC)", "Run", "Papers", "Similarity", "Combined", "Excerpts a paper", "Prompt", "Settings")
-    return Section("Logbook of runs", [Table("Oldest first; strict scoring at k = 10", columns, sorted(rows))])
+    return Section(
+        "Logbook of runs", [Table("Oldest first; strict scoring at k = 10", columns, sorted(rows))], is_folded=True
+    )

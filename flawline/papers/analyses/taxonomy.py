@@ -10,7 +10,7 @@ from flawline.papers.items import key_of
 from flawline.papers.labelling import HIT_CLASSES, MISS_CLASSES, NOT_IN_PAPER, REGIONS, classify
 from flawline.papers.scoring import hits_of
 from flawline.records import NO_ANSWER, Case
-from flawline.report.content import Block, Contrast, Evaluation, Paragraph, Section, Table
+from flawline.report.content import Block, Contrast, Evaluation, Numeric, Paragraph, Section, Table
 
 _CLASSES = MISS_CLASSES | HIT_CLASSES
 _EXAMPLES = 2
@@ -38,7 +38,7 @@ def distribution(models: Sequence[Evaluation]) -> Section:
         ]
         invented = [any(label.label == NOT_IN_PAPER for label in case.labels) for case in cases]
         rows.append(("In any class: some excerpt is not in the paper", share_cell(each, cases, invented)))
-        blocks.append(Table(name_of(each), (f"Class, for {each.title}", "Papers"), rows))
+        blocks.append(Table(name_of(each), (f"Class, for {each.title}", "Papers"), rows, name=f"classes {each.model}"))
     return Section("Failure taxonomy", blocks, is_public=True)
 
 
@@ -60,11 +60,12 @@ def examples(evaluation: Evaluation) -> Section:
                 f"{description} ({count})",
                 (name.replace("_", " ").capitalize(), "Best similarity", "Prediction", "Truth"),
                 rows,
+                name=f"{name} {evaluation.model}",
             )
         )
         for case in cases[: _EXAMPLES if name in MISS_CLASSES else 1]:
             blocks += [Paragraph(f"{case.item.id}: {classify(case)[0].evidence}"), side_by_side(case)]
-    return Section(f"Predictions and truths: {name_of(evaluation)}", blocks)
+    return Section(f"Predictions and truths: {name_of(evaluation)}", blocks, is_folded=True)
 
 
 def side_by_side(case: Case) -> Contrast:
@@ -83,7 +84,7 @@ def side_by_side(case: Case) -> Contrast:
 
 def _best(case: Case, field: str = "similarity") -> str:
     values = [getattr(excerpt, field) for excerpt in graded_excerpts(case)]
-    return f"{max(values):.3f}" if values else NONE
+    return Numeric(f"{max(values):.3f}", value=max(values)) if values else NONE
 
 
 def per_paper(evaluation: Evaluation) -> Section:
@@ -95,8 +96,8 @@ def per_paper(evaluation: Evaluation) -> Section:
         rows.append(
             (
                 item_cell(evaluation, case),
-                str(detail.get("candidates", NONE)),
-                str(len(key_of(case.item).truths)),
+                Numeric(detail.get("candidates", NONE)),
+                Numeric(len(key_of(case.item).truths)),
                 _best(case),
                 _best(case, "strict_similarity"),
                 *((_yes(hits.at("similarity")), by_judge) if hits.by_similarity else (NONE, NONE)),
@@ -105,8 +106,10 @@ def per_paper(evaluation: Evaluation) -> Section:
                 REGIONS.get(region_of(case) or "", NONE),
             )
         )
-    table = Table("Strict scoring at k = 10", (*columns, "Class", "Error in"), rows)
-    return Section(f"Per-paper results: {name_of(evaluation)}", [table])
+    table = Table(
+        "Strict scoring at k = 10", (*columns, "Class", "Error in"), rows, name=f"each paper {evaluation.model}"
+    )
+    return Section(f"Per-paper results: {name_of(evaluation)}", [table], is_folded=True)
 
 
 def _yes(is_hit: bool) -> str:

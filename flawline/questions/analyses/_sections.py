@@ -8,6 +8,7 @@ from flawline.questions._grading import CORRECT, ORDER, THEIRS
 from flawline.questions._items import spelt_out, statement_of
 from flawline.questions._labels import agrees_with_theirs
 from flawline.records import NOT_SCORED, Case
+from flawline.report._cells import fraction
 from flawline.report.content import Block, Evaluation, Linked, Paragraph, Section, Table
 from flawline.report.standing import by_way_of_asking, standing_round
 
@@ -79,7 +80,7 @@ def _agreement(models: Sequence[Evaluation]) -> list[Block]:
             [each.title, *(Linked(len(cases), each, cases) for cases in (alike, only_ours, only_theirs, standing))]
         )
     columns = ("Run", "Graded alike", "Right only by ours", "Right only by theirs", "Their grade stands")
-    return [Table("Imported replies, by what each made of them.", columns, rows)] if rows else []
+    return [Table("Imported replies, by what each made of them.", columns, rows, name="two graders")] if rows else []
 
 
 def _differences(models: Sequence[Evaluation]) -> list[Block]:
@@ -102,4 +103,5 @@ def _topics(models: Sequence[Evaluation]) -> list[Block]:
 
 
 def _count(each: Evaluation, cases: Sequence[Case]) -> str:
-    return Linked(f"{sum(case.outcome == CORRECT for case in cases)}/{len(cases)}", each, cases)
+    right = [case for case in cases if case.outcome == CORRECT]
+    return Linked(fraction(len(right), len(cases)), each, cases, right)

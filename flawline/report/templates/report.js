@@ -6,9 +6,7 @@ const texts = new Map();
 function applyFilters(listing) {
   const wanted = all("select", listing).map((select) => select.selectedOptions[0]?.dataset.number).filter(Boolean);
   const sought = listing.querySelector("[name=find]").value.trim().toLowerCase();
-  const { rows } = listing.dataset;
-  const isChosen = (place) => !rows || (parseInt(rows.at(-1 - (place >> 2)) ?? "0", 16) >> (place & 3)) & 1;
-  listing.querySelector(".every").hidden = !rows;
+  const isChosen = showSelection(listing);
   const shown = all(".row", listing).filter((row, place) => {
     const numbers = row.dataset.numbers.split(" ");
     const name = row.querySelector(".name").textContent.toLowerCase();
@@ -19,8 +17,36 @@ function applyFilters(listing) {
   return shown;
 }
 
+// Says what the selected rows come to, marks those that are counted, and returns which rows to show.
+// _selections.py has the format.
+function showSelection(listing) {
+  const note = listing.querySelector(".behind");
+  const named = new Map(Object.entries(JSON.parse(note.dataset.selections)));
+  const { rows } = listing.dataset;
+  const given = /^[0-9a-f]+(\.[cpg][0-9a-f]+)*$/.test(rows ?? "") ? rows : named.get(rows);
+  const ofMetric = named.get(`metric:${listing.querySelector("[name=metric]")?.value}`);
+  const [shown, ...rest] = (given ?? ofMetric ?? "").split(".");
+  const { c: counted, p: pairs, g: groups } = Object.fromEntries(rest.map((part) => [part[0], part.slice(1)]));
+  const isSet = (bits, place) => Boolean((parseInt(bits.at(-1 - (place >> 2)) ?? "0", 16) >> (place & 3)) & 1);
+  const isChosen = (place) => !shown || isSet(shown, place);
+
+  const chosen = all(".row", listing).filter((row, place) => isChosen(place));
+  all(".counted", listing).forEach((row) => row.classList.remove("counted"));
+  chosen.forEach((row, place) => counted && isSet(counted, place) && row.classList.add("counted"));
+  const firsts = pairs ?? groups;
+  const trials = chosen.filter((row, place) => !firsts || isSet(firsts, place));
+  const successes = trials.filter((row) => row.classList.contains("counted"));
+  const whole = `${trials.length} ${pairs ? "pair" : groups ? "group" : "item"}${trials.length === 1 ? "" : "s"}`;
+  const size = firsts ? `, listed as ${chosen.length} items` : "";
+  const marks = successes.length ? " Those that count are marked." : "";
+  note.textContent = counted ? `${successes.length} of ${whole}${size}.${marks}` : `${whole}${size}.`;
+  note.hidden = !counted && !firsts;
+  listing.querySelector(".every").hidden = !given;
+  return isChosen;
+}
+
 // The address is "#outcome=wrong&label=…", with "run=…" where a page holds several lists.
-// "rows=…" is a hexadecimal number with a bit for each row, the first row's lowest.
+// "rows=…" selects the rows behind one number.
 function followAddress() {
   if (location.hash && !location.hash.includes("=")) return;
   const address = new URLSearchParams(location.hash.slice(1));

@@ -7,6 +7,8 @@ from flawline.twins.analyses import accuracy, classes, conditions, effort, relia
 
 _SAMPLE = "Parser census: a sample to inspect"
 _SETTINGS = "Settings that affect comparability"
+_OPENSEES = "OpenSees against the keys"
+_FOLDED = (_SAMPLE, _SETTINGS, _OPENSEES)
 
 
 def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
@@ -22,9 +24,11 @@ def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
         _SAMPLE: reliability.parser_sample(models),
         "Accuracy against time and tokens": effort.accuracy_against_effort(models),
         _SETTINGS: effort.settings(models),
-        "OpenSees against the keys": reliability.opensees(evaluations),
+        _OPENSEES: reliability.opensees(evaluations),
         "Agreement of the coders": classes.coder_agreement(models),
     }
     return [
-        Section(title, found, is_public=title not in (_SAMPLE, _SETTINGS)) for title, found in blocks.items() if found
+        Section(title, found, is_public=title not in (_SAMPLE, _SETTINGS), is_folded=title in _FOLDED)
+        for title, found in blocks.items()
+        if found
     ]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from flawline.benchmark import Metric
 from flawline.records import Case
-from flawline.report.content import Block, Evaluation, Linked, Table
+from flawline.report._cells import NOTHING, over_trials
+from flawline.report.content import Block, Evaluation, Table
 from flawline.stats import Trials
 from flawline.twins.analyses.cells import count_of, labelled, rate_of
 from flawline.twins.metrics import BY_TIER, CRITIQUE, DEFECTS, tier_metric
@@ -13,14 +14,19 @@ from flawline.twins.problems import TIERS, tier_of
 from flawline.twins.scoring import problem_trials, trials_by_metric
 
 
-def _rates(caption: str, evaluations: Sequence[Evaluation], metrics: Sequence[Metric], tier: int = 0) -> list[Block]:
-    names = [tier_metric(tier, metric.name) if tier else metric.name for metric in metrics]
+def _rates(
+    caption: str, name: str, evaluations: Sequence[Evaluation], metrics: Sequence[Metric], tier: int = 0
+) -> list[Block]:
+    """A metric that no run has a trial of gets no column."""
+    runs = [(label, each, trials_by_metric(each.cases)) for label, each in labelled(evaluations)]
+    titles = {tier_metric(tier, metric.name) if tier else metric.name: metric.title for metric in metrics}
+    measured = {metric: title for metric, title in titles.items() if any(metric in trials for *_, trials in runs)}
     rows = [
-        (label, *(Linked(rate_of(trials.get(name, {}).values()), each, trials.get(name, {})) for name in names))
-        for label, each in labelled(evaluations)
-        if (trials := trials_by_metric(each.cases)).keys() & names
+        (label, *(_rate_cell(each, trials.get(metric, {})) for metric in measured))
+        for label, each, trials in runs
+        if trials.keys() & measured
     ]
-    return [Table(f"{caption}, with 95% intervals", ("Model", *(m.title for m in metrics)), rows)] if rows else []
+    return [Table(f"{caption}, with 95% intervals", ("Model", *measured.values()), rows, name=name)] if rows else []
 
 
 def by_tier(evaluations: Sequence[Evaluation]) -> list[Block]:
@@ -29,7 +35,7 @@ def by_tier(evaluations: Sequence[Evaluation]) -> list[Block]:
         2: "Tier 2: problems with several regimes",
         3: "Tier 3: test reports on structures whose regimes interact",
     }
-    return [block for tier in TIERS for block in _rates(captions[tier], evaluations, BY_TIER, tier)]
+    return [block for tier in TIERS for block in _rates(captions[tier], f"tier {tier}", evaluations, BY_TIER, tier)]
 
 
 def by_topic(models: Sequence[Evaluation]) -> list[Block]:
@@ -54,15 +60,15 @@ def by_topic(models: Sequence[Evaluation]) -> list[Block]:
 
 
 def _rate_cell(evaluation: Evaluation, trials: Trials) -> str:
-    return Linked(rate_of(trials.values()), evaluation, trials) if trials else "–"
+    return over_trials(rate_of(trials.values()), evaluation, trials) if trials else NOTHING
 
 
 def critiques(evaluations: Sequence[Evaluation]) -> list[Block]:
-    return _rates("Critique pairs", evaluations, CRITIQUE)
+    return _rates("Critique pairs", "critiques", evaluations, CRITIQUE)
 
 
 def defects(evaluations: Sequence[Evaluation]) -> list[Block]:
-    return _rates("The defect's type and name, in the conditions that ask for them", evaluations, DEFECTS)
+    return _rates("The defect's type and name, in the conditions that ask for them", "defects", evaluations, DEFECTS)
 
 
 def _of_family(evaluation: Evaluation, family: str) -> list[Case]:
@@ -81,10 +87,11 @@ def by_family(models: Sequence[Evaluation]) -> list[Block]:
         solved = ("valid_twin_accuracy", "valid twins solved") if tier == 3 else ("solve_accuracy", "problems solved")
         for metric, counted in (solved, ("rejection", "flawed twins rejected")):
             rows = [
-                (label, *(Linked(count_of(family[metric].values()), each, family[metric]) for family in found))
+                (label, *(over_trials(count_of(family[metric].values()), each, family[metric]) for family in found))
                 for label, each, found in trials
                 if any(family[metric] for family in found)
             ]
             if rows:
-                blocks.append(Table(f"Tier {tier} by family: {counted}", ("Model", *families), rows))
+                name = f"tier {tier} families {counted.split()[-1]}"
+                blocks.append(Table(f"Tier {tier} by family: {counted}", ("Model", *families), rows, name=name))
     return blocks

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from flawline.contrasts.wording import rate
 from flawline.records import Case
+from flawline.report._cells import fraction, numbers_of
 from flawline.report.charts import row_labels
-from flawline.report.content import Evaluation, Linked
+from flawline.report.content import Evaluation, Linked, Numeric
 from flawline.twins.problems import tier_of
 
 
@@ -30,7 +31,10 @@ def rate_of(trials: Iterable[bool | None]) -> str:
     """With its interval, and the number that were not scored."""
     results = list(trials)
     scored = [trial for trial in results if trial is not None]
-    return rate(sum(scored), len(scored)) + (f", {len(results) - len(scored)} not scored" if None in results else "")
+    cell, not_scored = rate(sum(scored), len(scored)), results.count(None)
+    if not not_scored:
+        return cell
+    return Numeric(f"{cell}, {not_scored} not scored", **numbers_of(cell), not_scored=not_scored)
 
 
 def counts_by(
@@ -44,4 +48,4 @@ def counts_by(
 
 def count_of(trials: Iterable[bool | None]) -> str:
     scored = [trial for trial in trials if trial is not None]
-    return f"{sum(scored)}/{len(scored)}" if scored else "–"
+    return fraction(sum(scored), len(scored))

@@ -1,17 +1,24 @@
 """What each answer is, what became of each flawed problem, and how far the coders agree on that."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from flawline.records import NO_ANSWER, NOT_SCORED, Case
+from flawline.report._cells import by_run, fraction, over_trials, pooled, pooled_count
 from flawline.report.charts import BAD_COLOURS, GOOD_COLOURS, GREY, PALE, chart, to_figure
-from flawline.report.content import Block, Evaluation, Table
+from flawline.report.content import Block, Evaluation, Numeric, Table
 from flawline.stats import merge_classes
 from flawline.twins.analyses.cells import by_tier, count_of, counts_by, labelled
-from flawline.twins.coding import CLASSES, CODERS, THREE_CLASSES, confusion_matrix
+from flawline.twins.coding import CLASSES, CODERS, THREE_CLASSES, _coded_classes, confusion_matrix
 from flawline.twins.problems import FLAWED_KINDS, TIERS, tier_of
 from flawline.twins.scoring import kappa_score, of_kind
 
+_Reply = tuple[Evaluation, Case]
+_SCHEMES: dict[str, Sequence[Sequence[int]]] = {
+    "four": [[place] for place in range(len(CLASSES))],
+    "three": THREE_CLASSES,
+}
 _ANSWERS = {
     "correct": GOOD_COLOURS[0],
     "near miss": GOOD_COLOURS[1],
@@ -86,39 +93,59 @@ def _classes(
         axes.figure.legend(loc="outside upper right", ncols=min(len(seen), 6), handlelength=1, columnspacing=1.2)
         figure = to_figure(axes, f"{caption}.")
     rows = [(label, *counts_by(outcome_class, seen, *part)) for label, part in parts.items()]
-    return [figure, Table(f"{caption}, in counts", ("Model", *(name.capitalize() for name in seen)), rows)]
+    table = Table(f"{caption}, in counts", ("Model", *(name.capitalize() for name in seen)), rows)
+    return [replace(figure, name=f"classes {caption.partition(':')[0]}", behind=table)]
 
 
 def coder_agreement(models: Sequence[Evaluation]) -> list[Block]:
     """Over all models, for each pair of coders."""
-    coded: dict[tuple[str, ...], list[Case]] = defaultdict(list)
-    for case in (case for each in models for case in each.cases):
-        judges = {judgement.role: judgement.judge for judgement in case.judgements if judgement.verdict}
-        if judges.keys() >= set(CODERS):
-            coded[tuple(judges[role] for role in CODERS)].append(case)
+    coded: dict[tuple[str, ...], list[_Reply]] = defaultdict(list)
+    for each in models:
+        for case in each.cases:
+            judges = {judgement.role: judgement.judge for judgement in case.judgements if judgement.verdict}
+            if judges.keys() >= set(CODERS):
+                coded[tuple(judges[role] for role in CODERS)].append((each, case))
     blocks: list[Block] = []
-    for (first, second), cases in coded.items():
-        rows = [(name, *map(str, row)) for name, row in zip(CLASSES, confusion_matrix(cases), strict=True)]
-        blocks.append(Table(f"Model-labelled classes: {first} in rows, {second} in columns", ("", *CLASSES), rows))
-        parts = {f"Tier {tier}": part for tier in TIERS if (part := [c for c in cases if tier_of(c.item) == tier])}
-        schemes: dict[str, Callable[[list[list[int]]], list[list[int]]]] = {
-            "four": lambda matrix: matrix,
-            "three": lambda matrix: merge_classes(matrix, THREE_CLASSES),
-        }
-        agreement = [
-            (name, scheme, *_agreement(merge(confusion_matrix(part))))
-            for name, part in ({"All": cases} | (parts if len(parts) > 1 else {})).items()
-            for scheme, merge in schemes.items()
-        ]
-        caption = "Agreement. Three classes merge adopted and silent as unexamined"
-        blocks.append(Table(caption, ("Cases", "Classes", "Agreed", "Cohen's kappa (95% interval)"), agreement))
+    for (first, second), replies in coded.items():
+        caption = f"Model-labelled classes: {first} in rows, {second} in columns"
+        blocks += [Table(caption, ("", *CLASSES), _confusions(replies), name="coders classes"), _agreements(replies)]
     return blocks
 
 
-def _agreement(matrix: list[list[int]]) -> tuple[str, str]:
-    kappa = kappa_score("kappa", matrix)
-    agreed = count_of(i == j for i, row in enumerate(matrix) for j, count in enumerate(row) for _ in range(count))
+def _confusions(replies: Sequence[_Reply]) -> list[tuple[str, ...]]:
+    cells = defaultdict(list)
+    for each, case in replies:
+        cells[_coded_classes(case)].append((each, case))
+    places = range(len(CLASSES))
+    return [(CLASSES[row], *(pooled_count(cells[row, column]) for column in places)) for row in places]
+
+
+def _agreements(replies: Sequence[_Reply]) -> Table:
+    of_tiers = {f"Tier {tier}": [reply for reply in replies if tier_of(reply[1].item) == tier] for tier in TIERS}
+    parts = {name: part for name, part in of_tiers.items() if part}
+    rows = [
+        (name, scheme, _agreed(part, groups), _kappa(part, groups))
+        for name, part in ({"All": replies} | (parts if len(parts) > 1 else {})).items()
+        for scheme, groups in _SCHEMES.items()
+    ]
+    caption = "Agreement. Three classes merge adopted and silent as unexamined"
+    return Table(caption, ("Cases", "Classes", "Agreed", "Cohen's kappa (95% interval)"), rows, name="coders agreement")
+
+
+def _agreed(replies: Sequence[_Reply], groups: Sequence[Sequence[int]]) -> str:
+    parts, agreed = [], 0
+    for each, cases in by_run(replies):
+        trials = {c.item.id: any(set(_coded_classes(c) or ()) <= set(group) for group in groups) for c in cases}
+        parts.append((each.title, over_trials(count_of(trials.values()), each, trials)))
+        agreed += sum(trials.values())
+    return pooled(fraction(agreed, len(replies)), parts)
+
+
+def _kappa(replies: Sequence[_Reply], groups: Sequence[Sequence[int]]) -> str:
+    kappa = kappa_score("kappa", merge_classes(confusion_matrix([case for _, case in replies]), groups))
     if kappa.note:
-        return agreed, kappa.note
-    interval = "no interval" if (kappa.low, kappa.high) == (-1, 1) else f"{kappa.low:.2f} to {kappa.high:.2f}"
-    return agreed, f"{kappa.value:.2f} ({interval})"
+        return kappa.note
+    if (kappa.low, kappa.high) == (-1, 1):
+        return Numeric(f"{kappa.value:.2f} (no interval)", value=kappa.value, low=None, high=None)
+    text = f"{kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})"
+    return Numeric(text, value=kappa.value, low=kappa.low, high=kappa.high)

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 from flawline.contrasts.timing import TIME_LIMIT, call_times, is_imported
 from flawline.records import NOT_SCORED, Json, Score
+from flawline.report._cells import over_trials
 from flawline.report.charts import GOOD_COLOURS, PALE, chart, to_figure
-from flawline.report.content import Block, Evaluation, Linked, Table
+from flawline.report.content import Block, Evaluation, Numeric, Table
 from flawline.twins.analyses.cells import labelled, rate_of
 from flawline.twins.problems import tier_of
 from flawline.twins.scoring import of_kind
@@ -22,7 +24,8 @@ def accuracy_against_effort(models: Sequence[Evaluation]) -> list[Block]:
     """On the stand-alone problems of the highest tier there is, so that every point is of the same kind of work."""
     kind = "solve" if any(of_kind(each.cases, "solve") for each in models) else "valid_twin"
     tier = max((tier_of(case.item) or 0 for each in models for case in of_kind(each.cases, kind)), default=0)
-    points: list[tuple[Linked, Score, dict[str, float]]] = []
+    points: list[tuple[str, Score, dict[str, float]]] = []
+    rates: list[str] = []
     for label, each in labelled(models):
         cases = [c for c in of_kind(each.cases, kind) if (tier_of(c.item) or 0) == tier and c.outcome != NOT_SCORED]
         medians = {
@@ -32,21 +35,17 @@ def accuracy_against_effort(models: Sequence[Evaluation]) -> list[Block]:
         }
         if medians:
             score = Score.rate("", {c.item.id: c.outcome == "correct" for c in cases})
-            points.append((Linked(label, each, cases), score, medians))
+            points.append((label, score, medians))
+            rates.append(over_trials(rate_of(score.trials.values()), each, score.trials))
     if not points:
         return []
     solved = f"Tier {tier} problems solved" if tier else "Problems solved"
     rows = [
-        (
-            str(n),
-            label,
-            rate_of(score.trials.values()),
-            *(f"{medians[e]:,.1f}" if e in medians else "unknown" for e in _EFFORTS),
-        )
-        for n, (label, score, medians) in enumerate(points, 1)
+        (Numeric(n), label, rate, *(_median(medians.get(name)) for name in _EFFORTS))
+        for n, ((label, _, medians), rate) in enumerate(zip(points, rates, strict=True), 1)
     ]
     caption = "Providers count tokens differently, so time is the common unit"
-    blocks: list[Block] = [Table(caption, ("Point", "Model", solved, *_EFFORTS.values()), rows)]
+    blocks: list[Block] = [Table(caption, ("Point", "Model", solved, *_EFFORTS.values()), rows, name="effort")]
     for name, title in _EFFORTS.items():
         if sum(name in medians for _, _, medians in points) > 1:
             with chart(2.8, 7.0) as axes:
@@ -58,8 +57,13 @@ def accuracy_against_effort(models: Sequence[Evaluation]) -> list[Block]:
                         axes.annotate(str(n), (at, value), (5, 2), textcoords="offset points")
                 axes.set(xlabel=title, ylabel=f"{solved}, %", xlim=(0, None), ylim=(0, 105))
                 axes.grid(color=PALE)
-                blocks.append(to_figure(axes, "With 95% intervals. The points are numbered as in the table."))
+                caption = "With 95% intervals. The points are numbered as in the table, which leads to their items."
+                blocks.append(replace(to_figure(axes, caption), name=f"effort {name}"))
     return blocks
+
+
+def _median(value: float | None) -> str:
+    return "unknown" if value is None else Numeric(f"{value:,.1f}", value=value)
 
 
 def settings(models: Sequence[Evaluation]) -> list[Block]:
@@ -69,7 +73,9 @@ def settings(models: Sequence[Evaluation]) -> list[Block]:
     names = list(described[0][1])
     differing = [name.lower() for name in names if len({values[name] for _, values in described}) > 1]
     caption = f"The collections differ in: {', '.join(differing)}" if differing else "How the replies were collected"
-    return [Table(caption, ("Model", *names), [(label, *values.values()) for label, values in described])]
+    return [
+        Table(caption, ("Model", *names), [(label, *values.values()) for label, values in described], name="settings")
+    ]
 
 
 def _settings(each: Evaluation) -> dict[str, str]:

@@ -6,7 +6,8 @@ from itertools import zip_longest
 
 from flawline.digests import digest
 from flawline.records import NOT_SCORED, Case
-from flawline.report.content import Block, Contrast, Evaluation, Linked, Paragraph, Table
+from flawline.report._cells import fraction
+from flawline.report.content import Block, Contrast, Evaluation, Linked, Numeric, Paragraph, Table
 from flawline.report.wording import counted
 from flawline.twins._census import may_be_misread
 from flawline.twins.analyses.cells import by_tier, counts_by, labelled
@@ -41,7 +42,7 @@ def tolerance_sensitivity(models: Sequence[Evaluation]) -> list[Block]:
 
     def cell(each: Evaluation, cases: Sequence[Case], factor: float) -> Linked:
         correct = [case for case in cases if is_correct_at(case, factor, keys[case.item.id])]
-        return Linked(f"{len(correct)}/{len(cases)}", each, correct)
+        return Linked(fraction(len(correct), len(cases)), each, cases, correct)
 
     rows = [
         (label + of_tier, title, *(cell(each, cases, factor) for factor in TOLERANCE_FACTORS))
@@ -112,5 +113,10 @@ def opensees(evaluations: Sequence[Evaluation]) -> list[Block]:
         # The message may name items and quote their keys, and this section is public.
         summary = "The split's checks say why."
     caption = "The largest gap between OpenSees and the key, as a share of the grading tolerance"
-    table = [Table(caption, ("Family", "Quantity", "Largest gap", "Items"), rows)] if rows else []
+    # A frozen split keeps these figures only in its check's message.
+    cells = [
+        (family, name, Numeric(gap, value=round(float(gap.removesuffix("%")) / 100, 6)), Numeric(int(items)))
+        for family, name, gap, items in rows
+    ]
+    table = [Table(caption, ("Family", "Quantity", "Largest gap", "Items"), cells, name="opensees")] if rows else []
     return [Paragraph(f"{finding.status.replace('_', ' ').capitalize()}. {summary}"), *table]
