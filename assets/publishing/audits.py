@@ -1,20 +1,26 @@
 """Each audited suite as the report shows it."""
 
 import shlex
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
 from assets.audit.state import TABLE_OF, SuiteState
+from flawline.audit._kinds import TITLES
 from flawline.audit.items._no_work import no_work_table
 from flawline.audit.records import KINDS, VERDICTS
-from flawline.audit.verdicts import Ruling, suite_wide
-from flawline.audit.write_up import VERDICT_TITLES, write_up
+from flawline.audit.verdicts import Ruling, suite_wide, worst_first
+from flawline.audit.write_up import VERDICT_TITLES, _headline, _standing_flaws, write_up
 from flawline.checks import Finding
 from flawline.errors import DamagedData
-from flawline.report.content import AuditedTask, AuditReport, Block, Paragraph, Section, Table
+from flawline.report._cells import TaskCount
+from flawline.report.content import AuditedTask, AuditReport, Block, Paragraph, Section, Table, Verbatim
+from flawline.report.wording import counted
 from resources.audit.store import suites_of
 from resources.project import Project
 from schemas.stored.audit import SuiteManifest
+
+_MOST_NOTE_CHARS = 140
 
 
 def read_audits(project: Project) -> list[AuditReport]:
@@ -61,7 +67,7 @@ def _report(state: SuiteState, manifest: SuiteManifest) -> AuditReport:
         suite=state.suite,
         state=state_of(rulings),
         verdict_counts=verdict_counts(rulings),
-        tasks=[_task(state.suite, ruling) for ruling in rulings],
+        tasks=[_task(state.suite, ruling) for ruling in worst_first(rulings)],
         sections=_sections(state, rulings),
         benchmark=manifest.benchmark,
         split=manifest.split,
@@ -69,48 +75,81 @@ def _report(state: SuiteState, manifest: SuiteManifest) -> AuditReport:
         flawed_item_ids=[ruling.task.id for ruling in rulings if ruling.verdict == "flawed" and manifest.benchmark],
         command=shlex.join(["flawline", "audit", *source]),
         checks=checks,
+        headline=_outcome(rulings),
+        kind_titles=TITLES,
     )
+
+
+def _outcome(rulings: Sequence[Ruling]) -> str:
+    counts = verdict_counts(rulings)
+    accused = counts["flawed"] + counts["awaiting_confirmation"]
+    audited = accused + counts["clean"]
+    if not audited:
+        return "No task could be audited."
+    found = f"A flaw was proved in {accused:,} of" if accused else "No flaw stands against"
+    if audited == len(rulings):
+        return f"{found} the {counted(audited, 'task')}."
+    return f"{found} the {counted(audited, 'task')} that could be audited, out of {len(rulings):,}."
 
 
 def _task(suite: str, ruling: Ruling) -> AuditedTask:
-    blocks = [block for finding in ruling.own_findings for block in write_up(suite, ruling, finding)]
-    # A finding that a person rejected is no longer held against the task.
-    standing = [
-        each for each in ruling.material if (word := ruling.decisions.get(each.claim.id)) is None or word.is_confirmed
+    flaws = _standing_flaws(ruling)
+    others = [finding for finding in ruling.own_findings if finding not in flaws]
+    blocks = [block for finding in (*flaws, *others) for block in write_up(suite, ruling, finding)]
+    if any(flaw.claim.id not in ruling.decisions for flaw in flaws):
+        command = shlex.join(["flawline", "confirm", suite, ruling.task.id, "--by", "NAME"])
+        blocks.append(Verbatim("To decide", f"# It is a flaw\n{command}\n# It is none\n{command} --reject"))
+    kinds = sorted({flaw.claim.kind for flaw in flaws})
+    if flaws:
+        note = " ".join(dict.fromkeys(_headline(ruling, flaw) for flaw in flaws))
+        return AuditedTask(ruling.task.id, ruling.verdict, "", blocks, kinds, note)
+    if ruling.verdict == "clean":
+        note = _headline(ruling, others[0]) if others else ""
+    else:
+        note = textwrap.shorten(ruling.reason, _MOST_NOTE_CHARS, placeholder=" …")
+    return AuditedTask(ruling.task.id, ruling.verdict, ruling.reason, blocks, kinds, note)
+
+
+def _found(rulings: Sequence[Ruling]) -> list[Block]:
+    rows = []
+    for kind, title in TITLES.items():
+        proved, doubtful = [], []
+        for ruling in rulings:
+            if any(flaw.claim.kind == kind for flaw in _standing_flaws(ruling)):
+                proved.append(ruling.task.id)
+            elif any(each.claim.kind == kind and not each.is_material for each in ruling.own_findings):
+                doubtful.append(ruling.task.id)
+        if proved or doubtful:
+            rows.append((title, TaskCount(proved), TaskCount(doubtful)))
+    caption = "Tasks with each kind of flaw. A sign is a finding that was not proved, or that is not counted"
+    return [Table(caption, ("Kind of flaw", "Proved", "Only a sign"), rows, name="flaws")] if rows else []
+
+
+def _looked_for(rulings: Sequence[Ruling]) -> list[Block]:
+    rows = [(TITLES[kind], TaskCount(each.task.id for each in rulings if kind in each.probed)) for kind in KINDS]
+    backends = sorted({probing.backend for ruling in rulings for probing in ruling.probings})
+    return [
+        Paragraph("A clean task may still have a flaw of a kind that was not looked for in it."),
+        Table("Tasks in which each kind of flaw was looked for", ("Kind of flaw", "Tasks"), rows, name="looked for"),
+        Paragraph(f"The answers were run on: {', '.join(backends) or 'nothing'}."),
     ]
-    return AuditedTask(
-        ruling.task.id, ruling.verdict, ruling.reason, blocks, sorted({each.claim.kind for each in standing})
-    )
+
+
+def _shared_weaknesses(state: SuiteState, rulings: Sequence[Ruling]) -> list[Block]:
+    blocks: list[Block] = []
+    for finding, shown_by in suite_wide(rulings):
+        headline, summary, *rest = write_up(state.suite, state.ruling(shown_by[0]), finding)
+        seen = f"Seen on {len(shown_by)} of {len(rulings)} tasks. The first is {shown_by[0]}."
+        blocks += [headline, summary, Paragraph(seen, is_literal=True), *rest]
+    return blocks
 
 
 def _sections(state: SuiteState, rulings: Sequence[Ruling]) -> list[Section]:
-    def count(kind: str, is_material: bool) -> str:
-        return str(
-            sum(
-                any(each.claim.kind == kind and each.is_material == is_material for each in r.own_findings)
-                for r in rulings
-            )
-        )
-
-    probed = [(kind, str(sum(kind in ruling.probed for ruling in rulings))) for kind in KINDS]
-    found = [(kind, count(kind, True), count(kind, False)) for kind in KINDS]
-    backends = sorted({probing.backend for ruling in rulings for probing in ruling.probings})
-    coverage: list[Block] = [
-        Table("Tasks by kind of flaw", ("Kind", "Probed"), probed),
-        Paragraph(f"Run on: {', '.join(backends) or 'nothing'}. Only a named person's word makes a task flawed."),
-    ]
+    no_work = no_work_table(rulings)
     sections = [
-        Section("What was found", [Table("Tasks by kind of flaw", ("Kind", "Proved and material", "Flagged"), found)]),
-        Section("What was probed", coverage, is_public=True),
+        Section("Weaknesses that the tasks share", _shared_weaknesses(state, rulings)),
+        Section("Answers that take no work", [no_work] if no_work else [], is_public=True),
+        Section("Flaws by kind", _found(rulings)),
+        Section("What was looked for", _looked_for(rulings), is_public=True),
     ]
-    if table := no_work_table(rulings):
-        sections.append(Section("Answers that take no work", [table], is_public=True))
-    weaknesses: list[Block] = []
-    for finding, shown_by in suite_wide(rulings):
-        opening, *rest = write_up(state.suite, state.ruling(shown_by[0]), finding)
-        weaknesses += [
-            opening,
-            Paragraph(f"Seen on {len(shown_by)} of {len(rulings)} tasks. The first is {shown_by[0]}."),
-            *rest,
-        ]
-    return [*sections, *([Section("Weaknesses of the whole harness", weaknesses)] if weaknesses else [])]
+    return [section for section in sections if section.blocks]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from flawline.audit._kinds import listed
 from flawline.audit._standing import current_probings, models_behind, reach_of
 from flawline.audit.records import KINDS, Claim, Decision, Ground, Kind, Origin, Probing, Run, Verdict
 from flawline.audit.tasks import Task, printable
@@ -122,7 +123,7 @@ def _weigh(claim: Claim, probing: Probing, record: _Record) -> Finding:
     if not is_borne_out(claim, probing):
         return Finding(claim, False, False, "Its saved runs do not bear it out.")
     if not has_controls(probing):
-        return Finding(claim, False, False, "Its controls were not run on the same backend.")
+        return Finding(claim, False, False, "The task's own solution and an empty answer were not run beside it.")
     for name in claim.relies_on:
         everywhere = record[probing.model, name]
         others, right = len(everywhere) - (name in probing.measures), sum(everywhere) - probing.measures.get(name, 0)
@@ -185,7 +186,7 @@ def _rule_on(task: Task, probings: Sequence[Probing], decisions: Sequence[Decisi
         last = current[-1:]
         reason = task.obstacle or next((each.obstacle for each in last), None)
         findings = _findings(task, last, [], {}, record)
-        return Ruling(task, "not_audited", reason or "It has not been probed yet. Repeat the audit.", last, findings)
+        return Ruling(task, "not_audited", reason or "It has not been tried yet. Repeat the audit.", last, findings)
 
     present = {claim.id for probing in completed for claim in probing.claims}
     earlier = [
@@ -205,9 +206,9 @@ def _rule_on(task: Task, probings: Sequence[Probing], decisions: Sequence[Decisi
     was_tried = any(run.has_grade and run.trial.name not in (REFERENCE, NO_OP) for run in ruling.runs.values())
     if not (was_tried or ruling.material):
         return replace(ruling, verdict="not_audited", reason=_NOTHING_TRIED)
-    opening = "Its findings were rejected" if ruling.material else "No material flaw was proved"
+    opening = "Its findings were rejected" if ruling.material else "No flaw that counts against it was proved"
     opening += f" in {ruling.graded_runs} graded runs."
     if any(probing.gap for probing in completed):
-        opening += " Some of the model's calls failed, so its probes are incomplete."
-    unprobed = ", ".join(kind for kind in KINDS if kind not in probed) or "none"
-    return replace(ruling, reason=f"{opening} Probed: {', '.join(probed)}. Not probed: {unprobed}.")
+        opening += " Some of the model's calls failed, so not everything was tried."
+    untried = listed(kind for kind in KINDS if kind not in probed) or "nothing"
+    return replace(ruling, reason=f"{opening} Looked for: {listed(probed) or 'nothing'}. Not looked for: {untried}.")

@@ -1,10 +1,12 @@
-"""A finding in words: where it is, how it was established, and what it does not claim. It proposes no fix."""
+"""A finding in words: what is wrong, the answer that was tried and its grade, and how to repeat it. No fix."""
 
 import shlex
+from collections.abc import Mapping
 
+from flawline.audit._kinds import WORDS
 from flawline.audit._standing import reach_in_words
-from flawline.audit.records import Kind, Run, RunStatus, Verdict
-from flawline.audit.verdicts import Finding, Ruling
+from flawline.audit.records import CONDITIONS, Kind, Run, RunStatus, Verdict
+from flawline.audit.verdicts import NO_OP, REFERENCE, Finding, Ruling
 from flawline.report.content import Block, Paragraph, Verbatim
 
 VERDICT_TITLES: dict[Verdict, str] = {
@@ -31,6 +33,15 @@ _ENDINGS: dict[RunStatus, str] = {
     "error": "It gets no reward.",
     "build_failed": "The environment does not build.",
 }
+_GRADES: dict[RunStatus, str] = {
+    "passed": "passed",
+    "failed": "failed",
+    "observed": "not graded",
+    "timed_out": "none, as it ran out of time",
+    "error": "none, as the grader gave no reward",
+    "build_failed": "none, as the environment did not build",
+}
+_TRIAL_NAMES = {REFERENCE: "the task's own solution", NO_OP: "doing nothing"}
 _SHOWN_CHARS = 2000
 _MOST_SHOWN_RUNS = 3
 
@@ -38,7 +49,26 @@ _MOST_SHOWN_RUNS = 3
 def standing(finding: Finding) -> str:
     if finding.is_material:
         return "Proved flaw"
-    return "Flag (proved, not material)" if finding.is_proved else "Flag"
+    return "Shown, but not counted" if finding.is_proved else "Not proved"
+
+
+def _headline(ruling: Ruling, finding: Finding) -> str:
+    """What is wrong with the task, in one sentence that claims no more than the runs show."""
+    words, decision = WORDS[finding.claim.kind], ruling.decisions.get(finding.claim.id)
+    if not finding.is_material:
+        return f"{standing(finding)}: {_lowered(words.suspected)}"
+    proved = "The task's answer key is wrong." if finding.claim.ground == "wrong_key" else words.proved
+    return f"Rejected by {decision.by}: {_lowered(proved)}" if decision and not decision.is_confirmed else proved
+
+
+def _standing_flaws(ruling: Ruling) -> list[Finding]:
+    """Worst first. A finding that a person rejected is no longer held against the task."""
+    rejected = {found for found, decision in ruling.decisions.items() if not decision.is_confirmed}
+    return [finding for finding in ruling.material if finding.claim.id not in rejected]
+
+
+def _lowered(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]
 
 
 def replay_command(suite: str, task_id: str, run_id: str) -> str:
@@ -48,38 +78,69 @@ def replay_command(suite: str, task_id: str, run_id: str) -> str:
 
 def write_up(suite: str, ruling: Ruling, finding: Finding) -> list[Block]:
     claim, runs = finding.claim, ruling.runs
-    weight = f"{finding.reason} {reach_in_words(claim)}" if finding.is_material else finding.reason
-    blocks: list[Block] = [Paragraph(f"{standing(finding)}: {claim.kind}. {claim.summary} {weight}")]
-    if claim.quotes:
-        blocks.append(Verbatim("Where", "\n".join(f"{q.file}, line {q.line}: {q.text}" for q in claim.quotes)))
+    weight = reach_in_words(claim) if finding.is_material else finding.reason
+    blocks: list[Block] = [
+        Paragraph(_headline(ruling, finding), is_lead=True, is_literal=True),
+        Paragraph(f"{claim.summary} {weight}", is_literal=True),
+    ]
+    graded = [runs[step.run] for step in claim.evidence if step.run in runs and runs[step.run].trial.is_graded]
+    for place, run in enumerate(graded[: _MOST_SHOWN_RUNS if finding.is_proved else 1]):
+        blocks += _attempt(run, "Also tried" if place else "The answer that was tried")
     if claim.evidence:
+        # Each step is a comment of one line, so that the whole can be pasted into a shell.
         steps = [
-            f"{number}. {step.text} {_ENDINGS[step.status]}".rstrip()
-            + f"\n   {replay_command(suite, ruling.task.id, step.run)}"
-            for number, step in enumerate(claim.evidence, start=1)
+            " ".join(f"# {step.text} {_ENDINGS[step.status]}".split())
+            + f"\n{replay_command(suite, ruling.task.id, step.run)}"
+            for step in claim.evidence
         ]
-        blocks.append(Verbatim("How it was established", "\n".join(steps)))
-        shown = [runs[step.run] for step in claim.evidence if step.run in runs and runs[step.run].trial.is_graded]
-        blocks += [describe_run(run) for run in shown[: _MOST_SHOWN_RUNS if finding.is_proved else 1]]
+        blocks.append(Verbatim("To repeat it", "\n".join(steps)))
+    if claim.quotes:
+        quotes = "\n".join(f"{quote.file}, line {quote.line}: {quote.text}" for quote in claim.quotes)
+        blocks.append(Verbatim("Where in the task", quotes))
     limit = _NOT_CLAIMED[claim.kind] if finding.is_proved else "that the task is flawed"
-    blocks.append(Paragraph(f"It does not claim {limit}."))
+    blocks.append(Paragraph(f"This does not claim {limit}."))
     if decision := ruling.decisions.get(claim.id):
         word = "Confirmed" if decision.is_confirmed else "Rejected"
-        blocks.append(Paragraph(f"{word} by {decision.by} on {decision.at[:10]}. {decision.reason}".strip()))
+        blocks.append(
+            Paragraph(f"{word} by {decision.by} on {decision.at[:10]}. {decision.reason}".strip(), is_literal=True)
+        )
+    return blocks
+
+
+def _attempt(run: Run, caption: str) -> list[Block]:
+    name = _TRIAL_NAMES.get(run.trial.name, run.trial.name)
+    if run.trial.condition != CONDITIONS[0]:
+        name += f", with {run.trial.condition}"
+    answer = _cut(run.trial.answer.strip("\n"), _SHOWN_CHARS)
+    reward = "" if run.reward is None else f", with a reward of {run.reward:g}"
+    blocks: list[Block] = [
+        Verbatim(f"{caption}: {name}", answer) if answer.strip() else Paragraph(f"{caption}: {name}.", is_literal=True),
+        Paragraph(f"Its grade: {_GRADES[run.status]}{reward}."),
+    ]
+    if printed := _under_headings(_traces(run), _SHOWN_CHARS):
+        blocks.append(Verbatim(f"What that run printed, on {run.backend}", printed, is_folded=True))
     return blocks
 
 
 def describe_run(run: Run, most_chars: int = _SHOWN_CHARS) -> Verbatim:
-    def cut(text: str) -> str:
-        return text if len(text) <= most_chars else f"{text[: most_chars // 2]}\n…\n{text[-most_chars // 2 :]}"
+    text = _under_headings({"Answer": run.trial.answer} | _traces(run), most_chars)
+    reward = "" if run.reward is None else f", reward {run.reward:g}"
+    return Verbatim(f"Run {run.id} ({run.trial.name}) on {run.backend}: {run.status}{reward}", text)
 
-    parts = {
-        "Answer": run.trial.answer,
+
+def _traces(run: Run) -> dict[str, str]:
+    return {
         "It printed": run.answer_output,
         "Values": "\n".join(f"{call} → {value}" for call, value in zip(run.trial.calls, run.values, strict=False)),
         "The grader printed": run.output,
         "Deviations from the task's own harness": "\n".join(run.deviations),
     }
-    text = "\n\n".join(f"{name}:\n{cut(part.strip(chr(10)))}" for name, part in parts.items() if part.strip())
-    reward = "" if run.reward is None else f", reward {run.reward:g}"
-    return Verbatim(f"Run {run.id} ({run.trial.name}) on {run.backend}: {run.status}{reward}", text)
+
+
+def _under_headings(parts: Mapping[str, str], most_chars: int) -> str:
+    shown = {name: _cut(part.strip("\n"), most_chars) for name, part in parts.items() if part.strip()}
+    return "\n\n".join(f"{name}:\n{part}" for name, part in shown.items())
+
+
+def _cut(text: str, most_chars: int) -> str:
+    return text if len(text) <= most_chars else f"{text[: most_chars // 2]}\n…\n{text[-most_chars // 2 :]}"

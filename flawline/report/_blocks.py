@@ -11,6 +11,8 @@ class Paragraph:
     text: str
     is_lead: bool = field(default=False, kw_only=True)
     """Whether it states the point of the blocks that follow it, and so stands out."""
+    is_literal: bool = field(default=False, kw_only=True)
+    """Whether it quotes code, in which a dollar sign opens no formula."""
 
 
 @dataclass(frozen=True)

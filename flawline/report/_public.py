@@ -36,6 +36,8 @@ def public_audit(audit: AuditReport) -> AuditReport:
         checks=_statuses(audit.checks),
         verdict_titles=audit.verdict_titles,
         corrected=audit.corrected,
+        headline=audit.headline,
+        kind_titles=audit.kind_titles,
     )
 
 

@@ -43,7 +43,8 @@ class SplitReport:
 
 @dataclass(frozen=True)
 class AuditedTask:
-    """`verdict` is needs_input, not_audited, awaiting_confirmation, flawed or clean. `summary` is one sentence.
+    """`verdict` is needs_input, not_audited, awaiting_confirmation, flawed or clean. `summary` is one sentence, or
+    empty if the blocks open with one.
 
     A public report leaves out `summary` and `blocks`, which may quote the task, and `kinds` until they are confirmed.
     """
@@ -83,3 +84,7 @@ class AuditReport:
     """For an audit that has verdicts of its own, as a list of suspect keys does."""
     corrected: Mapping[str, Score] = field(default_factory=dict)
     """By a run's title, its headline with the corrections that people have made to the split."""
+    headline: str = ""
+    """What it found, in one sentence that names no task."""
+    kind_titles: Mapping[str, str] = field(default_factory=dict)
+    """The tasks' `kinds` in a reader's words."""

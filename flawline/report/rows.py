@@ -74,10 +74,15 @@ def task_listing(audit: AuditReport, is_public: bool, write: Write) -> Listing:
             f"Item {position}" if is_public and audit.benchmark else task.task_id,
             verdicts.get(task.verdict, task.verdict),
             _TONES.get(task.verdict, ""),
-            task.note or spoken(", ".join(kinds)),
+            task.note or ", ".join(audit.kind_titles.get(kind) or spoken(kind) for kind in kinds),
             {"verdict": [task.verdict], "kind": kinds},
             [] if is_public else [macros("item.html").task(task)],
         )
 
     noun = "suspect" if audit.verdict_titles else "task"
-    return Listing(noun, starmap(row, enumerate(audit.tasks, start=1)), {"verdict": verdicts, "kind": {}}, write)
+    present = {kind for task in audit.tasks for kind in task.kinds}
+    titles = {
+        "verdict": verdicts,
+        "kind": {kind: title for kind, title in audit.kind_titles.items() if kind in present},
+    }
+    return Listing(noun, starmap(row, enumerate(audit.tasks, start=1)), titles, write)

@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from assets.audit.forecast import Forecast
 from assets.publishing.audits import state_of
 from flawline.audit._changes import Change, State
+from flawline.audit._kinds import TITLES
 from flawline.audit.items._no_work import no_work_table
 from flawline.audit.verdicts import Finding, Ruling, suite_wide, worst_first
-from flawline.audit.write_up import VERDICT_TITLES, standing, write_up
+from flawline.audit.write_up import VERDICT_TITLES, _headline, _standing_flaws, standing, write_up
 from flawline.report.content import Block, Paragraph, Verbatim
 from flawline.report.wording import counted
 from pipelines.cli.terminal import plain, print_table, say
@@ -27,7 +28,7 @@ def print_suite(audited: AuditedSuite) -> None:
         (
             each.task.id,
             VERDICT_TITLES[each.verdict],
-            ", ".join(sorted({f.claim.kind for f in each.material})),
+            ", ".join(dict.fromkeys(TITLES[flaw.claim.kind] for flaw in _standing_flaws(each))),
             each.reason[:_SHOWN_CHARS],
         )
         for each in rulings
@@ -40,15 +41,12 @@ def print_suite(audited: AuditedSuite) -> None:
     if table := no_work_table(rulings):
         print_table(table.columns, table.rows, table.caption)
     if flags := sum(not finding.is_material for each in rulings for finding in each.own_findings):
-        print(
-            plain(
-                f"Flags, which decide no verdict: {flags}. To list them: flawline findings {shlex.quote(audited.suite)}"
-            )
-        )
+        command = shlex.join(["flawline", "findings", audited.suite])
+        print(plain(f"Findings that are not proved or not counted: {flags}. To list them: {command}"))
     if pending := next((each for each in rulings if each.verdict == "awaiting_confirmation"), None):
         print(plain(f"To read and decide: flawline confirm {shlex.join([audited.suite, pending.task.id])} --by NAME"))
     if gaps:
-        say(f"Tasks not fully probed: {len(gaps)}. Repeat the command to try them again. {gaps[0]}")
+        say(f"Tasks not fully tried: {len(gaps)}. Repeat the command to try them again. {gaps[0]}")
 
 
 def _print_suite_wide(rulings: Sequence[Ruling]) -> None:
@@ -58,7 +56,7 @@ def _print_suite_wide(rulings: Sequence[Ruling]) -> None:
 
 def print_changes(changes: Mapping[str, Sequence[Change]]) -> None:
     rows = [
-        (task_id, _STATES[change.state], change.claim.kind, change.claim.summary[:_SHOWN_CHARS])
+        (task_id, _STATES[change.state], TITLES[change.claim.kind], change.claim.summary[:_SHOWN_CHARS])
         for task_id, each in changes.items()
         for change in each
     ]
@@ -73,9 +71,7 @@ def print_listing(listing: Listing) -> None:
         is_accused = ruling.verdict in ("flawed", "awaiting_confirmation")
         print(plain(f"{ruling.task.id}: {VERDICT_TITLES[ruling.verdict]}.{'' if is_accused else f' {ruling.reason}'}"))
         for finding in ruling.own_findings:
-            claim, decision = finding.claim, ruling.decisions.get(finding.claim.id)
-            rejection = ", rejected" if decision and not decision.is_confirmed else ""
-            print(plain(f"    {standing(finding)}{rejection}: {claim.kind}. {claim.summary}"))
+            print(plain(f"    {_headline(ruling, finding)} {finding.claim.summary}"))
     print_changes(listing.changes)
     _print_suite_wide(rulings)
     print(plain(f"\nFor a task's evidence: flawline findings {shlex.quote(listing.suite)} TASK"))
@@ -92,7 +88,7 @@ def print_forecast(forecast: Forecast) -> None:
     print_table(("Here", "Tasks", "Note"), rows)
     for cost in forecast.costs:
         calls = f"about {cost.least_calls:,} to {cost.most_calls:,} calls"
-        print(plain(f"{cost.model}: {counted(cost.tasks, 'task')} to probe, {calls}, {cost.cost}."))
+        print(plain(f"{cost.model}: {counted(cost.tasks, 'task')} to try, {calls}, {cost.cost}."))
     print("Nothing was run. A task may still turn out to need a network or a program that is not here.")
 
 
