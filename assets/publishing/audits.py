@@ -86,10 +86,11 @@ def _outcome(rulings: Sequence[Ruling]) -> str:
     audited = accused + counts["clean"]
     if not audited:
         return "No task could be audited."
-    found = f"A flaw was proved in {accused:,} of" if accused else "No flaw stands against"
-    if audited == len(rulings):
-        return f"{found} the {counted(audited, 'task')}."
-    return f"{found} the {counted(audited, 'task')} that could be audited, out of {len(rulings):,}."
+    tasks = counted(audited, "task")
+    found = f"A flaw was proved in {accused:,} of {tasks}." if accused else f"No flaw stands in {tasks}."
+    if audited < len(rulings):
+        found += f" Another {len(rulings) - audited:,} could not be audited."
+    return found
 
 
 def _task(suite: str, ruling: Ruling) -> AuditedTask:
@@ -106,7 +107,7 @@ def _task(suite: str, ruling: Ruling) -> AuditedTask:
     if ruling.verdict == "clean":
         note = _headline(ruling, others[0]) if others else ""
     else:
-        note = textwrap.shorten(ruling.reason, _MOST_NOTE_CHARS, placeholder=" …")
+        note = textwrap.shorten(ruling.reason.partition(" It printed:")[0], _MOST_NOTE_CHARS, placeholder=" …")
     return AuditedTask(ruling.task.id, ruling.verdict, ruling.reason, blocks, kinds, note)
 
 

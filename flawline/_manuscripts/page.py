@@ -42,6 +42,13 @@ def headline(findings: Findings, gaps: Sequence[str]) -> str:
     return f"{counted(count, 'remark')}." if count else "No remarks."
 
 
+def _answer(findings: Findings, gaps: Sequence[str], has_models: bool) -> str:
+    doubts = f"{counted(len(findings.remarks), 'passage')} may be in error." if findings.remarks else ""
+    if gaps:
+        return f"The check is incomplete. So far, {doubts}" if doubts else "The check is incomplete."
+    return doubts or ("No error was found." if has_models else "The rules found no error.")
+
+
 def page_of(
     manuscript: Manuscript, findings: Findings, calibration: Calibration | None, models: Sequence[str], variant: str
 ) -> str:
@@ -55,9 +62,10 @@ def page_of(
         models=models,
         variant=variant,
         gaps=gaps,
-        headline=headline(findings, gaps),
+        headline=_answer(findings, gaps, bool(models)),
         blocks=_blocks(manuscript, findings.remarks),
         drawn=with_mathematics,
+        counted=counted,
     )
 
 

@@ -31,8 +31,8 @@ def sections(evaluations: Sequence[Evaluation]) -> list[Section]:
     found = [
         Section(f"Causes of failure: {model}", _causes(own), is_public=True) for model, own in episodes.items() if own
     ]
-    if current:
-        found.append(Section("Success by tier and by trap", _success(current), is_public=True))
+    if success := _success(current):
+        found.append(Section("Success by tier and by trap", success, is_public=True))
     return [*found, Section("The taxonomy", _definitions(), is_public=True, is_folded=True)]
 
 
@@ -62,7 +62,7 @@ def _causes(episodes: Sequence[_Labelled]) -> list[Block]:
     telling = {by: column_of for by, column_of in groupings.items() if len(set(map(column_of, episodes))) > 1}
     return [
         Paragraph(
-            "Each cell counts the episodes with that label, in all rounds; its shade is their share of the column. "
+            "Each cell counts the episodes with that label, in all rounds. A shade is their share of the column. "
             "An episode can have several labels. Baselines and stale results are left out."
         ),
         *(_heat_map(episodes, by, column_of) for by, column_of in telling.items()),
@@ -115,11 +115,14 @@ def _success(evaluations: Sequence[Evaluation]) -> list[Block]:
     tiers = {f"Tier {tier}": tier for tier in sorted({key["tier"] for key in keys})}
     present = {trap for key in keys for trap in key["traps"]}
     traps = {entry.title: name for name, entry in TRAPS.items() if name in present} | {"No tagged trap": None}
-    return [
-        Paragraph("Strict successes among the scored episodes, with 95% intervals clustered by task."),
-        _rates("By tier", evaluations, tiers, lambda case: [case.item.key["tier"]]),
-        _rates("By trap", evaluations, traps, lambda case: case.item.key["traps"] or [None]),
-    ]
+    # With one tier, or no trap, a table would only repeat the leaderboard.
+    tables = []
+    if len(tiers) > 1:
+        tables.append(_rates("By tier", evaluations, tiers, lambda case: [case.item.key["tier"]]))
+    if present:
+        tables.append(_rates("By trap", evaluations, traps, lambda case: case.item.key["traps"] or [None]))
+    method = Paragraph("Strict successes among the scored episodes, with 95% intervals clustered by task.")
+    return [method, *tables] if tables else []
 
 
 def _rates(

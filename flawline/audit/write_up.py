@@ -49,14 +49,16 @@ _MOST_SHOWN_RUNS = 3
 def standing(finding: Finding) -> str:
     if finding.is_material:
         return "Proved flaw"
-    return "Shown, but not counted" if finding.is_proved else "Not proved"
+    return "Proved, but not counted" if finding.is_proved else "Not proved"
 
 
 def _headline(ruling: Ruling, finding: Finding) -> str:
     """What is wrong with the task, in one sentence that claims no more than the runs show."""
     words, decision = WORDS[finding.claim.kind], ruling.decisions.get(finding.claim.id)
+    if finding.is_proved and finding.claim.is_suite_wide:
+        return words.proved
     if not finding.is_material:
-        return f"{standing(finding)}: {_lowered(words.suspected)}"
+        return f"{'Not counted' if finding.is_proved else 'Not proved'}: {_lowered(words.suspected)}"
     proved = "The task's answer key is wrong." if finding.claim.ground == "wrong_key" else words.proved
     return f"Rejected by {decision.by}: {_lowered(proved)}" if decision and not decision.is_confirmed else proved
 
@@ -84,8 +86,10 @@ def write_up(suite: str, ruling: Ruling, finding: Finding) -> list[Block]:
         Paragraph(f"{claim.summary} {weight}", is_literal=True),
     ]
     graded = [runs[step.run] for step in claim.evidence if step.run in runs and runs[step.run].trial.is_graded]
-    for place, run in enumerate(graded[: _MOST_SHOWN_RUNS if finding.is_proved else 1]):
-        blocks += _attempt(run, "Also tried" if place else "The answer that was tried")
+    if graded:
+        blocks += _attempt(graded[0])
+    if finding.is_proved:
+        blocks += map(_comparison, graded[1:_MOST_SHOWN_RUNS])
     if claim.evidence:
         # Each step is a comment of one line, so that the whole can be pasted into a shell.
         steps = [
@@ -107,15 +111,26 @@ def write_up(suite: str, ruling: Ruling, finding: Finding) -> list[Block]:
     return blocks
 
 
-def _attempt(run: Run, caption: str) -> list[Block]:
+def _name_of(run: Run) -> str:
     name = _TRIAL_NAMES.get(run.trial.name, run.trial.name)
-    if run.trial.condition != CONDITIONS[0]:
-        name += f", with {run.trial.condition}"
-    answer = _cut(run.trial.answer.strip("\n"), _SHOWN_CHARS)
-    reward = "" if run.reward is None else f", with a reward of {run.reward:g}"
+    return name if run.trial.condition == CONDITIONS[0] else f"{name}, with {run.trial.condition}"
+
+
+def _grade_of(run: Run) -> str:
+    return _GRADES[run.status] + ("" if run.reward is None else f", with a reward of {run.reward:g}")
+
+
+def _comparison(run: Run) -> Verbatim:
+    """A further run, which shows why the first ended as it did."""
+    text = _under_headings({"Answer": run.trial.answer} | _traces(run), _SHOWN_CHARS)
+    return Verbatim(f"Also tried: {_name_of(run)}. Its grade: {_grade_of(run)}", text, is_folded=True)
+
+
+def _attempt(run: Run) -> list[Block]:
+    caption, answer = f"The answer that was tried: {_name_of(run)}", _cut(run.trial.answer.strip("\n"), _SHOWN_CHARS)
     blocks: list[Block] = [
-        Verbatim(f"{caption}: {name}", answer) if answer.strip() else Paragraph(f"{caption}: {name}.", is_literal=True),
-        Paragraph(f"Its grade: {_GRADES[run.status]}{reward}."),
+        Verbatim(caption, answer) if answer.strip() else Paragraph(f"{caption}.", is_literal=True),
+        Paragraph(f"Its grade: {_grade_of(run)}."),
     ]
     if printed := _under_headings(_traces(run), _SHOWN_CHARS):
         blocks.append(Verbatim(f"What that run printed, on {run.backend}", printed, is_folded=True))

@@ -38,12 +38,12 @@ def test_a_flaw_is_proved_replayed_confirmed_and_voided_by_an_edit(workdir):
     assert "none is probed again" in workdir.command("audit", "tasks.jsonl").err
 
     shown = workdir.command("findings", "tasks", "misprint").out
-    assert ("prompt, line 3: misprint(3) == 7" in shown, "It does not claim" in shown) == (True, True)
+    assert ("prompt, line 3: misprint(3) == 7" in shown, "This does not claim" in shown) == (True, True)
     first, second = (workdir.command(*shlex.split(step)).out for step in re.findall(r"flawline (replay .*)", shown))
     assert ("reward 1" in first, "misprint(3) → 6" in second) == (True, True)
 
     confirmed = workdir.command("confirm", "tasks", "misprint", "--by", "A. Reviewer").out
-    assert confirmed.index("How it was established") < confirmed.index("misprint: Flawed")
+    assert confirmed.index("To repeat it") < confirmed.index("misprint: Flawed")
     assert verdicts()["misprint"] == "flawed"
     workdir.command("verify")
 
@@ -124,7 +124,7 @@ def test_an_edit_says_what_is_fixed_what_remains_and_what_is_new(workdir):
         ("c", ["new"]),
         ("a", ["fixed"]),
     ]
-    assert "a: Clean. No material flaw was proved in" in workdir.command("findings", "suite").out
+    assert "a: Clean. No flaw that counts against it was proved in" in workdir.command("findings", "suite").out
 
 
 @needs_bubblewrap

@@ -73,7 +73,7 @@ def test_a_task_in_trouble_gets_its_own_verdict_and_stops_no_other(workdir):
         ("broken-toml", "needs_input", "task.toml cannot be read"),
         ("needs-engine", "not_audited", "Docker or Podman"),
         ("no-reward", "not_audited", "no finite reward"),
-        ("sound", "clean", "Not probed: answer_in_environment, skill_not_tested"),
+        ("sound", "clean", "Not looked for: an answer left in reach; passing without the skill"),
     ]:
         assert (name, rulings[name].verdict, words in rulings[name].reason) == (name, verdict, True), rulings[
             name

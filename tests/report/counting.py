@@ -88,7 +88,7 @@ def _adds_up(whole, parts):
 
 
 def tables_on(page):
-    """Each table of the analyses: its rows as they are shown, and its CSV's heading and rows, with bare numbers read."""
+    """Each table of the analyses: its rows as shown, and its CSV's heading and rows, with bare numbers read."""
     for table in page.evaluate(_TABLES):
         text = b64decode(table["file"].partition(",")[2]).decode("utf-8-sig")
         heading, *rows = csv.reader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC)

@@ -1,5 +1,6 @@
 """A project for each benchmark, in which scripted models succeed, fail and go unscored on different items."""
 
+import re
 from pathlib import Path
 
 from flawline.digests import digest
@@ -60,7 +61,8 @@ def papers(workdir, provider, split="smoke", **options):
 
     def respond(request):
         if request.model == "judge":
-            return verdicts(*["different", "same" if lot(request, 2) else "different"])
+            excerpts = re.findall(r"excerpt \d+>\n", request.prompt)
+            return verdicts(*["different"] * (len(excerpts) - 1), "same" if lot(request, 2) else "different")
         item = next(each for each in items if each.inputs["paper"].strip() in request.prompt)
         is_found = item.key.get("truths") and lot(request, 2)
         excerpt = item.key["truths"][0] if is_found else " ".join(item.inputs["paper"].split()[200:230])
@@ -90,7 +92,11 @@ def analysis(workdir, provider):
 
 
 def hard_analysis(workdir, provider):
-    workdir.command("import", "analysis", EXAMPLES / "analysis", "--split", "hard", "--model", "reader")
+    """The model hands in the example's script for one task, and fails the others."""
+    script = (EXAMPLES / "analysis" / "h-pair-count-hard-01" / "solution.py").read_text()
+    provider.respond = lambda request: block("python", script)
+    workdir.configure(provider.model("a", settings=PRICE))
+    workdir.evaluate("analysis", "hard", "a", variants=["single-shot"], limit=8)
 
 
 def questions(workdir, provider):

@@ -51,7 +51,8 @@ def sections(study):
 
 
 def table(sections, title, index=0):
-    found = [block for block in sections[title].blocks if isinstance(block, Table)][index]
+    blocks = [block.behind if isinstance(block, Figure) else block for block in sections[title].blocks]
+    found = [block for block in blocks if isinstance(block, Table)][index]
     return [dict(zip(found.columns, row, strict=True)) for row in found.rows]
 
 

@@ -30,7 +30,7 @@ def configuration(models: Sequence[Evaluation]) -> Section:
             "Paper sent as": ", ".join(f"{medium} ({count})" for medium, count in media.items() if medium),
             "Prompt version": _prompt_version(each.settings),
             "System text": variant.get("system") or "",
-            "Similarity threshold": str(THRESHOLD),
+            "Counts as a hit": f"a similarity of {THRESHOLD} or more",
             "Judge": (each.judge or "none") + " (judging itself)" * each.is_self_judged,
         }
         blocks.append(Table(name_of(each), ("Setting", each.title), [row for row in rows.items() if row[1]]))

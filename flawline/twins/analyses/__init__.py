@@ -8,7 +8,8 @@ from flawline.twins.analyses import accuracy, classes, conditions, effort, relia
 _SAMPLE = "Parser census: a sample to inspect"
 _SETTINGS = "Settings that affect comparability"
 _OPENSEES = "OpenSees against the keys"
-_FOLDED = (_SAMPLE, _SETTINGS, _OPENSEES)
+_CENSUS = "Parser census"
+_FOLDED = (_CENSUS, _SAMPLE, _SETTINGS, _OPENSEES)
 
 
 def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
@@ -20,7 +21,7 @@ def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
         "Outcome classes": classes.outcome_classes(models),
         "Prompt conditions": conditions.against_each_other(models) + accuracy.defects(evaluations),
         "Tolerance sensitivity": reliability.tolerance_sensitivity(models),
-        "Parser census": reliability.parser_census(models),
+        _CENSUS: reliability.parser_census(models),
         _SAMPLE: reliability.parser_sample(models),
         "Accuracy against time and tokens": effort.accuracy_against_effort(models),
         _SETTINGS: effort.settings(models),

@@ -82,6 +82,11 @@ def _classes(
     if not counts:
         return []
     seen = [name for name in colours if any(count[name] for count in counts.values())]
+    rows = [(label, *counts_by(outcome_class, seen, *part)) for label, part in parts.items()]
+    file_name = f"classes {caption.partition(':')[0]}"
+    table = Table(f"{caption}, in counts", ("Model", *(name.capitalize() for name in seen)), rows, name=file_name)
+    if len(seen) == 1:
+        return [table]  # Every bar would be full.
     with chart(1.2 + 0.26 * len(counts)) as axes:
         starts = [0.0] * len(counts)
         for name in seen:
@@ -92,9 +97,7 @@ def _classes(
         axes.set(xlim=(0, 100), ylim=(len(counts) - 0.4, -0.6), xlabel="Share of scored items, %")
         axes.figure.legend(loc="outside upper right", ncols=min(len(seen), 6), handlelength=1, columnspacing=1.2)
         figure = to_figure(axes, f"{caption}.")
-    rows = [(label, *counts_by(outcome_class, seen, *part)) for label, part in parts.items()]
-    table = Table(f"{caption}, in counts", ("Model", *(name.capitalize() for name in seen)), rows)
-    return [replace(figure, name=f"classes {caption.partition(':')[0]}", behind=table)]
+    return [replace(figure, name=file_name, behind=table)]
 
 
 def coder_agreement(models: Sequence[Evaluation]) -> list[Block]:
