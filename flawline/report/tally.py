@@ -1,7 +1,7 @@
 """The few numbers that other pages need of a run, which are kept so that its replies are read only once."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flawline.benchmark import Benchmark
 from flawline.records import NOT_SCORED
@@ -17,12 +17,12 @@ class Tally:
     """The number of failed replies that have each label, commonest first."""
     causes: dict[str, int]
     """The same, of each reply's first label alone: the later ones only describe it further."""
+    reviewed_items: int = field(default=0, kw_only=True)
     cost_usd: float | None
     judging_usd: float | None
     model_versions: list[str]
     reviews: list[tuple[str, str | None, str]]
     """For each verdict that a person reviewed: who, what the judges had said, and what the person did."""
-    reviewed_items: int = 0
 
 
 def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:

@@ -117,8 +117,9 @@ def test_the_command_makes_scores_and_a_report_that_verifies(workdir, provider, 
         "baseline/face-value": 0,
     }
     pages = "".join(page.read_text() for page in (workdir.data / "report").rglob("*.html"))
-    for part in "Label × architecture", "Label × tier", "Label × task", "By trap", "trap_leaky_column", "Step 2 · act":
+    for part in "Label × architecture", "trap_leaky_column", "Step 2 · act":
         assert part in pages
+    assert "Label × task" not in pages, "one task makes no map"
     workdir.command("verify")
 
 

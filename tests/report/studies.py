@@ -78,7 +78,7 @@ def papers(workdir, provider, split="smoke", **options):
 
 def hard_papers(workdir, provider):
     papers(workdir, provider, "hard", limit=8, variants=["may-be-sound"])
-    workdir.command("import", "papers", EXAMPLES / "papers" / "reader.jsonl", "--split", "hard")
+    workdir.evaluate("papers", "hard", "baseline/random-passages", limit=8)
 
 
 def analysis(workdir, provider):
@@ -92,11 +92,9 @@ def analysis(workdir, provider):
 
 
 def hard_analysis(workdir, provider):
-    """The model hands in the example's script for one task, and fails the others."""
-    script = (EXAMPLES / "analysis" / "h-pair-count-hard-01" / "solution.py").read_text()
-    provider.respond = lambda request: block("python", script)
+    provider.respond = lambda request: block("python", "raise KeyError('mass')")
     workdir.configure(provider.model("a", settings=PRICE))
-    workdir.evaluate("analysis", "hard", "a", variants=["single-shot"], limit=8)
+    workdir.evaluate("analysis", "hard", "a", variants=["single-shot"], limit=4)
 
 
 def questions(workdir, provider):

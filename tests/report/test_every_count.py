@@ -58,6 +58,10 @@ def test_figures_and_pooled_counts_lead_to_items(study, page):
     for section in page.locator("[id^=analysis-]:has(svg)").all():
         assert section.locator("td a").count(), section.locator("h2").text_content()
     pooling = {"twins": "Agreement of the coders", "analysis": "Causes of failure"}
+    if name == "analysis":
+        assert all(caption in path.read_text() for caption in ("Label × tier", "Label × task", "By tier"))
+    if name == "hard_analysis":
+        assert "By trap" in path.read_text() and "By tier" not in path.read_text()
     if name in pooling:
         section = page.locator("[id^=analysis-]", has=page.locator("h2", has_text=pooling[name]))
         cell = section.locator("td details:visible").first

@@ -55,6 +55,9 @@ def by_kind_of_error(evaluations: Sequence[Evaluation]) -> Section:
     for title, group_of in groupings.items():
         group_by_item = {item_id: group_of(case) for item_id, case in one_an_item.items()}
         groups = sorted(set(group_by_item.values()))
+        if len(groups) == 1:
+            blocks.append(Paragraph(f"{title}, the same for every error: {groups[0]}."))
+            continue
         rows = [
             (group, name_of(each), share_cell(each, cases, [hits_of(case).at("similarity") for case in cases]))
             for group in groups[:_MOST_GROUPS]
