@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, zip_longest
 
 from flawline.report._blocks import Block, Figure, Section, Table
 from flawline.report._cells import NOTHING, numbers_of
@@ -16,9 +16,8 @@ def sheet_of(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> tuple[
     """A column that holds numbers becomes a column for each of them, and one of notes if any cell has only words."""
     headings: list[str] = []
     sheet: list[list[object]] = [[] for _ in rows]
-    for place, title in enumerate(columns):
-        cells = [row[place] if place < len(row) else "" for row in rows]
-        for heading, values in _columns_for(title, cells).items():
+    for title, *cells in zip_longest(columns, *rows, fillvalue=""):
+        for heading, values in _columns_for(str(title), cells).items():
             headings.append(heading)
             for line, value in zip(sheet, values, strict=True):
                 line.append(value)
