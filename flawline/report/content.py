@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from flawline.benchmark import Benchmark
 from flawline.checks import Finding
 from flawline.records import Score
-from flawline.report._blocks import Block, Contrast, Figure, Linked, Paragraph, Section, Table, Verbatim
+from flawline.report._blocks import Block, Contrast, Figure, Paragraph, Section, Table, Verbatim
+from flawline.report._cells import Linked, Numeric, Pooled
 from flawline.report._evaluation import Call, Evaluation, LogbookEntry
 
 __all__ = [
@@ -19,7 +20,9 @@ __all__ = [
     "Figure",
     "Linked",
     "LogbookEntry",
+    "Numeric",
     "Paragraph",
+    "Pooled",
     "Section",
     "SplitReport",
     "Table",
@@ -40,7 +43,8 @@ class SplitReport:
 
 @dataclass(frozen=True)
 class AuditedTask:
-    """`verdict` is needs_input, not_audited, awaiting_confirmation, flawed or clean. `summary` is one sentence.
+    """`verdict` is needs_input, not_audited, awaiting_confirmation, flawed or clean. `summary` is one sentence, or
+    empty if the blocks open with one.
 
     A public report leaves out `summary` and `blocks`, which may quote the task, and `kinds` until they are confirmed.
     """
@@ -80,3 +84,7 @@ class AuditReport:
     """For an audit that has verdicts of its own, as a list of suspect keys does."""
     corrected: Mapping[str, Score] = field(default_factory=dict)
     """By a run's title, its headline with the corrections that people have made to the split."""
+    headline: str = ""
+    """What it found, in one sentence that names no task."""
+    kind_titles: Mapping[str, str] = field(default_factory=dict)
+    """The tasks' `kinds` in a reader's words."""

@@ -1,7 +1,7 @@
 """The few numbers that other pages need of a run, which are kept so that its replies are read only once."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flawline.benchmark import Benchmark
 from flawline.records import NOT_SCORED, Json
@@ -19,6 +19,7 @@ class Tally:
     """The number of failed replies that have each label, commonest first."""
     causes: dict[str, int]
     """The same, of each reply's first label alone: the later ones only describe it further."""
+    reviewed_items: int = field(default=0, kw_only=True)
     cost_usd: float | None
     judging_usd: float | None
     model_versions: list[str]
@@ -38,6 +39,7 @@ def tally_of(benchmark: Benchmark, each: Evaluation) -> Tally:
         outcomes=dict(Counter(case.outcome for case in each.cases)),
         failure_labels=dict(labels.most_common()),
         causes=dict(Counter(case.labels[0].label for case in failed if case.labels)),
+        reviewed_items=sum(bool(reviews_of(case)) for case in each.cases),
         cost_usd=each.cost_usd,
         judging_usd=None if None in judging else sum(cost or 0.0 for cost in judging),
         model_versions=sorted({call.model_version for call in each.calls.values() if call.model_version}),

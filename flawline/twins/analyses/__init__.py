@@ -7,6 +7,9 @@ from flawline.twins.analyses import accuracy, classes, conditions, effort, relia
 
 _SAMPLE = "Parser census: a sample to inspect"
 _SETTINGS = "Settings that affect comparability"
+_OPENSEES = "OpenSees against the keys"
+_CENSUS = "Parser census"
+_FOLDED = (_CENSUS, _SAMPLE, _SETTINGS, _OPENSEES)
 
 
 def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
@@ -18,13 +21,15 @@ def analyse(evaluations: Sequence[Evaluation]) -> list[Section]:
         "Outcome classes": classes.outcome_classes(models),
         "Prompt conditions": conditions.against_each_other(models) + accuracy.defects(evaluations),
         "Tolerance sensitivity": reliability.tolerance_sensitivity(models),
-        "Parser census": reliability.parser_census(models),
+        _CENSUS: reliability.parser_census(models),
         _SAMPLE: reliability.parser_sample(models),
         "Accuracy against time and tokens": effort.accuracy_against_effort(models),
         _SETTINGS: effort.settings(models),
-        "OpenSees against the keys": reliability.opensees(evaluations),
+        _OPENSEES: reliability.opensees(evaluations),
         "Agreement of the coders": classes.coder_agreement(models),
     }
     return [
-        Section(title, found, is_public=title not in (_SAMPLE, _SETTINGS)) for title, found in blocks.items() if found
+        Section(title, found, is_public=title not in (_SAMPLE, _SETTINGS), is_folded=title in _FOLDED)
+        for title, found in blocks.items()
+        if found
     ]
