@@ -1,5 +1,6 @@
 """Runs the jobs in this process, on the instance that the UI shows."""
 
+import gc
 import logging
 from collections.abc import Iterable
 from functools import cached_property
@@ -101,6 +102,7 @@ class Launcher:
         for name in (*map(job_name, partitions), "publish"):
             self._job(name)
         warm_up()
+        gc.freeze()  # None of that ever dies, and the runs' collections would search it all.
 
     def audit(self, suite: str, options: AuditOptions) -> bool:
         return self._run_partition(Partition(AUDIT, suite), {"audit": options.model_dump(exclude_defaults=True)})
