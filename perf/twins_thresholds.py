@@ -21,7 +21,7 @@ from flawline.mechanics._hard.families import TIER_3
 from flawline.mechanics.families import FAMILIES
 from flawline.records import Item
 from flawline.stats import wilson
-from flawline.twins import _thresholds, generating
+from flawline.twins import _threshold_search, _thresholds, generating
 from flawline.twins._hard_splits import hard_items
 
 SIZE = 600
@@ -37,11 +37,11 @@ def easier_twins(tag: str) -> list[Item]:
 
 def measure(title: str, twins: Sequence[Item]) -> tuple[float, float]:
     """Prints a table, and returns the cross-validated rates overall and in the worst family."""
-    held_out = _thresholds.cross_validate(twins)
+    held_out = _threshold_search.cross_validate(twins)
     fitted = {}
-    for alike in _thresholds.by_form(twins).values():
-        threshold = _thresholds.learn(alike)
-        fitted |= {twin.id: _thresholds.is_right(threshold, twin) for twin in alike}
+    for alike in _threshold_search.by_form(twins).values():
+        threshold = _threshold_search.learn(alike)
+        fitted |= {twin.id: _threshold_search.is_right(threshold, twin) for twin in alike}
     print(title, "twins", "cross-validated", "95% interval", "fitted to the same twins", sep="\t")
     rates = {}
     for family in (*sorted({twin.key["family"] for twin in twins}), "all"):
@@ -59,8 +59,8 @@ def write() -> None:
     tag = "training"
     twins = generating._generate(tag, [(family, "pair") for family in FAMILIES.values()] * TRAINING_PAIRS)
     twins += hard_items(tag, 2 * TRAINING_PAIRS * len(TIER_3))
-    forms = sorted(_thresholds.by_form(twins).items())
-    lines = [f" {json.dumps(form)}: {json.dumps(asdict(_thresholds.learn(alike)))}" for form, alike in forms]
+    forms = sorted(_threshold_search.by_form(twins).items())
+    lines = [f" {json.dumps(form)}: {json.dumps(asdict(_threshold_search.learn(alike)))}" for form, alike in forms]
     target = Path(package.__file__).with_name(_thresholds.LEARNED_FILE)
     target.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 

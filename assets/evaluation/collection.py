@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -90,17 +90,15 @@ class Collection:
     def cases(self, through: str) -> list[Case]:
         """With what the stages up to and including `through` have found."""
         tables = STAGE_NAMES[: STAGE_NAMES.index(through) + 1]
-        cases = {
-            row["item_id"]: Case(
-                self.items[row["item_id"]], Reply(row["status"], row["text"], row["error"], json.loads(row["detail"]))
-            )
-            for row in self.rows("replies")
-        }
+        found: dict[str, Json] = {}
+        for row in self.rows("replies"):
+            reply = Reply(row["status"], row["text"], row["error"], json.loads(row["detail"]))
+            found[row["item_id"]] = {"item": self.items[row["item_id"]], "reply": reply}
         for table in tables[1:]:
             if table in _FIELDS:
                 for item_id, rows in _by_item(self.rows(table)).items():
-                    cases[item_id] = replace(cases[item_id], **_FIELDS[table](rows))
-        return list(cases.values())
+                    found[item_id] |= _FIELDS[table](rows)
+        return [Case(**fields) for fields in found.values()]
 
     def check_content(self, table: Table, rows: list[Json], frame: "pl.DataFrame") -> list[CheckResult]:
         """Runs the table's suite, and then the benchmark's own rules."""

@@ -7,11 +7,10 @@ A table is validated with two columns of earlier ones beside its own: the reply'
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import great_expectations as gx
 import great_expectations.expectations as gxe
-from great_expectations.expectations.row_conditions import Column
+from great_expectations.expectations.row_conditions import Column, Condition
 
 from flawline._faults import GRADER_FAULT
 from flawline.records import NO_ANSWER, NOT_SCORED, UNSCORED_STATUSES
@@ -52,6 +51,13 @@ def _one_row_per_item(expected: Expected) -> Expectations:
     ]
 
 
+def _outcomes_where(condition: Condition, allowed: Sequence[str], check: str) -> gxe.Expectation:
+    """Not a set of pairs, which Great Expectations would check a row at a time."""
+    return gxe.ExpectColumnValuesToBeInSet(
+        column="outcome", value_set=list(allowed), row_condition=condition, meta=_part_of(check)
+    )
+
+
 def _items(expected: Expected) -> Expectations:
     return [gxe.ExpectColumnValuesToBeUnique(column="inputs", meta=_part_of("distinct_items"))]
 
@@ -72,16 +78,11 @@ def _replies(expected: Expected) -> Expectations:
 
 def _grades(expected: Expected) -> Expectations:
     is_whole = Column("status") == "ok"
-    allowed = [
-        *product(["ok"], [*expected.outcomes, NOT_SCORED]),
-        *product(_CUT_OFF, [NO_ANSWER]),
-        *product(_UNSCORED, [NOT_SCORED]),
-    ]
     return [
         *_one_row_per_item(expected),
-        gxe.ExpectColumnPairValuesToBeInSet(
-            column_A="status", column_B="outcome", value_pairs_set=allowed, meta=_part_of("grades_fit_replies")
-        ),
+        _outcomes_where(is_whole, [*expected.outcomes, NOT_SCORED], "grades_fit_replies"),
+        _outcomes_where(Column("status").is_in(_CUT_OFF), [NO_ANSWER], "grades_fit_replies"),
+        _outcomes_where(Column("status").is_in(_UNSCORED), [NOT_SCORED], "grades_fit_replies"),
         # A whole reply goes unscored only through a fault of the grader's.
         gxe.ExpectColumnValuesToMatchRegex(
             column="detail",
@@ -107,12 +108,10 @@ def _judgements(expected: Expected) -> Expectations:
 
 
 def _results(expected: Expected) -> Expectations:
-    allowed = [(NOT_SCORED, NOT_SCORED), *product(expected.outcomes, repeat=2)]
     return [
         *_one_row_per_item(expected),
-        gxe.ExpectColumnPairValuesToBeInSet(
-            column_A="graded", column_B="outcome", value_pairs_set=allowed, meta=_part_of("denominator_kept")
-        ),
+        _outcomes_where(Column("graded") != NOT_SCORED, expected.outcomes, "denominator_kept"),
+        _outcomes_where(Column("graded") == NOT_SCORED, [NOT_SCORED], "denominator_kept"),
     ]
 
 

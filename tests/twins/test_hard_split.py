@@ -13,7 +13,7 @@ from flawline.mechanics import ImpossibleProblem, solve
 from flawline.mechanics._hard.families import TIER_3
 from flawline.mechanics.families import FAMILIES
 from flawline.records import Dataset
-from flawline.twins import Twins, _thresholds, generating
+from flawline.twins import Twins, _threshold_search, _thresholds, generating
 from flawline.twins._hard_splits import hard_items
 from flawline.twins.opensees_check import check_keys
 from flawline.twins.problems import Key, Problem, key_of, make_item, problem_of, tier_of
@@ -107,15 +107,15 @@ def numbered_twins(numbers_of):
     ids=["one number", "a ratio", "no sign"],
 )
 def test_a_threshold_finds_a_telling_number_or_ratio_and_otherwise_guesses(numbers_of, right):
-    assert sum(_thresholds.cross_validate(numbered_twins(numbers_of)).values()) == right
+    assert sum(_threshold_search.cross_validate(numbered_twins(numbers_of)).values()) == right
 
 
 def test_a_threshold_is_tried_on_pairs_that_it_has_not_seen():
     """Each pair has a number of its own that gives it away, and that says nothing of any other pair."""
     twins = numbered_twins(lambda pair, is_flawed: [1 + (is_flawed and place == pair) for place in range(1, 6)])[:10]
-    fitted = _thresholds.learn(twins)
-    assert sum(_thresholds.is_right(fitted, each) for each in twins) == 6
-    assert sum(_thresholds.cross_validate(twins).values()) == 5
+    fitted = _threshold_search.learn(twins)
+    assert sum(_threshold_search.is_right(fitted, each) for each in twins) == 6
+    assert sum(_threshold_search.cross_validate(twins).values()) == 5
 
 
 def test_the_baseline_has_learned_the_present_form_of_each_statement():
