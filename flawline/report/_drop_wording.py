@@ -46,7 +46,8 @@ def steady_finding(board: Board) -> Sentence | None:
 def drop_sentence(board: Board, drop: Drop) -> Sentence:
     parts = [_fall(board, drop), _test(drop), _version(board, drop), _recovery(board, drop), _standing(board, drop)]
     rows = drop.lost_rows()
-    links = [Link(f"The {counted(len(rows), 'item')} that it lost", lost_items(board, drop))] if rows else []
+    lost = f"The {counted(len(rows), 'item')} that it lost on “{drop.metric.title}”"
+    links = [Link(lost, lost_items(board, drop))] if rows else []
     return Sentence(DROP, " ".join(filter(None, parts)), f"{trend_page(board.split)}#drops", links)
 
 
@@ -78,8 +79,12 @@ def _test(drop: Drop) -> str:
     return f"{tripped}, though among all the nights' tests one such fall could be chance."
 
 
+def _versions_of(board: Board, run: Evaluation) -> str:
+    return ", ".join(board.tally(run).model_versions)
+
+
 def _version(board: Board, drop: Drop) -> str:
-    before, after = (", ".join(board.tally(run).model_versions) for run in (drop.before, drop.run))
+    before, after = _versions_of(board, drop.before), _versions_of(board, drop.run)
     return f"The provider's version went from {before} to {after}." if before and after and before != after else ""
 
 
@@ -88,7 +93,10 @@ def _recovery(board: Board, drop: Drop) -> str:
         return f"{score_value(run.scores[drop.metric.name], drop.metric)} {when(run)}"
 
     if drop.recovered:
-        return f"It recovered, to {state(drop.recovered.run)}."
+        # A provider that went back to an earlier version has not mended the one that fell.
+        fallen, recovered = _versions_of(board, drop.run), _versions_of(board, drop.recovered.run)
+        change = f", with version {recovered} in place of {fallen}" if fallen and recovered not in ("", fallen) else ""
+        return f"It recovered, to {state(drop.recovered.run)}{change}."
     newest = max(board.series[drop.run.model, drop.run.variant], key=lambda run: run.round)
     if newest is drop.run:
         return "It has not recovered: that is its latest night."

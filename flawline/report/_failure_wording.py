@@ -53,9 +53,11 @@ def _of_run(board: Board, run: Evaluation, topic: Topic | None) -> Sentence:
     else:
         text = f"{board.name(run)} fails {len(failed):,} of {counted(scored, 'item')}"
         text += ", and no topic stands out beyond chance." if topic else "."
-    alike = _commonest(board, failed)
-    share = "What goes wrong" if len(alike) == len(failed) else f"What goes wrong in {len(alike):,} of those"
+    alike, *rarer = _by_outcome(failed)
+    share = f"Most often ({len(alike):,})" if rarer else "What goes wrong"
     text += f" {share}: {_what_went_wrong(board, alike)}"
+    if rarer and len(rarer[0]) > 1:
+        text += f" Next ({len(rarer[0]):,}): {_outcome_in_words(board, rarer[0][0].outcome)}."
     outcome = alike[0].outcome
     is_one_outcome = len(failed) == len(alike) == board.tally(run).outcomes[outcome]
     link = run_page(board.split, run, outcome=outcome) if is_one_outcome else _rows(board, run, failed)
@@ -66,12 +68,12 @@ def _cause(board: Board, case: Case) -> Label | None:
     return next((label for label in case.labels if label.label not in board.benchmark.marks), None)
 
 
-def _commonest(board: Board, failed: Sequence[Case]) -> list[Case]:
-    """The failures with the commonest outcome."""
+def _by_outcome(failed: Sequence[Case]) -> list[list[Case]]:
+    """Commonest first."""
     by_outcome = defaultdict(list)
     for case in failed:
         by_outcome[case.outcome].append(case)
-    return max(by_outcome.values(), key=len)
+    return sorted(by_outcome.values(), key=len, reverse=True)
 
 
 def _by_meaning(board: Board, cases: Sequence[Case]) -> list[tuple[str, list[Case]]]:
@@ -84,10 +86,13 @@ def _by_meaning(board: Board, cases: Sequence[Case]) -> list[tuple[str, list[Cas
     return sorted(found.items(), key=lambda entry: -len(entry[1]))
 
 
-def _what_went_wrong(board: Board, alike: Sequence[Case]) -> str:
-    outcome = alike[0].outcome
+def _outcome_in_words(board: Board, outcome: str) -> str:
     meaning = board.outcomes.get(outcome, spoken(outcome)).rstrip(".")
-    text = f"{'no answer: ' * (outcome == NO_ANSWER)}{meaning[:1].lower()}{meaning[1:]}."
+    return f"{'no answer: ' * (outcome == NO_ANSWER)}{meaning[:1].lower()}{meaning[1:]}"
+
+
+def _what_went_wrong(board: Board, alike: Sequence[Case]) -> str:
+    text = f"{_outcome_in_words(board, alike[0].outcome)}."
     causes = _by_meaning(board, alike)
     for cause, cases in [*causes[:1], *(each for each in causes[1:2] if len(each[1]) > 1)]:
         if len(cases) < len(alike):

@@ -93,7 +93,8 @@ def _gap(board: Board) -> Sentence | None:
     ahead = _ahead(board, top)
     if ahead <= 0:
         return Sentence("Gap", f"On the {top.n:,} that both had scored, it is not ahead of {board.name(second)}.", link)
-    test = f"paired exact test, {p_equals(p)}" + (f", corrected for {len(pairs)} pairs" if len(pairs) > 1 else "")
+    correction = f", corrected for {len(pairs)} comparisons" if len(pairs) > 1 else ""
+    test = f"paired exact test, {p_equals(p)}{correction}"
     verdict = "is real" if p < ALPHA else "could be chance"
     text = f"Its lead of {100 * ahead:.1f} points over {board.name(second)} {verdict} ({test})."
     beaten = []

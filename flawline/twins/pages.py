@@ -21,7 +21,11 @@ def view_case(case: Case) -> ItemView:
 
         blocks.append(sketch(key.family, tuple(key.params.items())))
     statement = problem.statement + (f"\n\nWorked solution:\n{problem.solution}" if problem.solution else "")
-    summary = _summary(problem, key) + (f" Topic: {key.topic}." if key.topic else "")
+    summary = _summary(problem, key)
+    if answers := "; ".join(f"{name} = {expected.strip()}" for name, expected, *_ in rows if expected):
+        summary += f" Answers: {answers}."
+    if key.topic:
+        summary += f" Topic: {key.topic}."
     return ItemView(statement, summary, ("Quantity", "Key", "Reply", "Grade"), rows, blocks)
 
 

@@ -118,9 +118,12 @@ class Launcher:
 
     def _build_baseline(self, partition: Partition, options: RunOptions) -> bool:
         from assets.evaluation.baselines import build_baseline
+        from pipelines.instance.open_databases import databases_kept_open
 
         self._register(partition)
-        if failure := build_baseline(self.instance, self.project, partition, options, self.log):
+        with databases_kept_open():
+            failure = build_baseline(self.instance, self.project, partition, options, self.log)
+        if failure:
             self.log(f"Stopped: {failure}")
         return failure is None
 
@@ -141,11 +144,13 @@ class Launcher:
         """Refused input and unexpected errors are raised."""
         import dagster as dg
 
+        from pipelines.instance.open_databases import databases_kept_open
+
         resources = {name: {"config": values} for name, values in options.items()}
         config = {"resources": resources, "loggers": {"console": {}}}
         self._errors.clear()
         try:
-            with self._lookups.of(self.instance):
+            with self._lookups.of(self.instance), databases_kept_open():
                 result = self._job(job).execute_in_process(config, self.instance, partition_key, raise_on_error=False)
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None

@@ -34,12 +34,13 @@ def test_a_drop_is_said_first_with_its_night_its_size_and_its_end():
     runs = nights_of("a", 36, 36, 16, 36)
     runs[2] = replace(runs[2], calls={id: replace(call, model_version="v2") for id, call in runs[2].calls.items()})
     runs[1] = replace(runs[1], calls={id: replace(call, model_version="v1") for id, call in runs[1].calls.items()})
+    runs[3] = replace(runs[3], calls=runs[1].calls)
     first = findings_of(board_of(*runs))[0]
-    assert (first.topic, first.links[0].text) == ("Drop", "The 20 items that it lost")
+    assert (first.topic, first.links[0].text) == ("Drop", "The 20 items that it lost on “Accuracy”")
     assert first.text == (
         "a fell on 2026-02-03: “Accuracy” went from 90% on 2026-02-02 to 40%. That is more than chance (paired exact "
         "test, p < 0.0001, corrected for all nights). The provider's version went from v1 to v2. "
-        "It recovered, to 90% on 2026-02-04."
+        "It recovered, to 90% on 2026-02-04, with version v1 in place of v2."
     )
 
 

@@ -53,6 +53,13 @@ def test_noise_or_a_lone_topic_is_not_called_weakest(topics):
     assert "weakest" not in said.text and "What goes wrong" in said.text and said.links
 
 
+def test_the_two_commonest_outcomes_are_told():
+    run = run_of("a", "+-----")
+    cases = [*run.cases[:4], *(replace(case, outcome="no_answer", labels=()) for case in run.cases[4:])]
+    (said,) = failures(replace(run, cases=cases))
+    assert "Most often (3): named a sound line." in said.text and "Next (2): no answer: cut off" in said.text
+
+
 def test_a_public_report_names_a_topic_only_if_the_benchmark_allows_it(monkeypatch):
     (said,) = failures(on_topics("a", **WEAK), is_public=True)
     assert "8 of 10" in said.text and not [text for text in ("shafts", "s77", "named line") if text in str(said)]

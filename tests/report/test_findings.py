@@ -30,7 +30,10 @@ def test_a_gap_is_corrected_for_every_pair_that_could_have_led():
     first, second = run_of("a", "+" * 16), run_of("b", "+" * 10 + "-" * 6)
     assert "is real (paired exact test, p = 0.031)" in said(first, second)["Gap"]
     third = run_of("c", "-" + "+" * 9 + "-" * 6)
-    assert "could be chance (paired exact test, p = 0.062, corrected for 3 pairs)" in said(first, second, third)["Gap"]
+    assert (
+        "could be chance (paired exact test, p = 0.062, corrected for 3 comparisons)"
+        in said(first, second, third)["Gap"]
+    )
 
 
 def test_a_lead_that_comes_from_unscored_items_is_not_called_a_gap():
