@@ -183,7 +183,8 @@ def test_a_pairs_page_shows_both_twins_the_certificate_and_for_tier_2_a_sketch(s
         blocks = Twins().view(case).blocks
         is_twin = case.item.kind.endswith("_twin")
         expected = {Contrast: case.item.kind != "solve", Table: is_twin, Figure: is_twin and tier_of(case.item) == 2}
-        assert Counter(map(type, blocks)) == +Counter(expected)
+        shown = Counter(Figure if isinstance(block, Figure) else type(block) for block in blocks)
+        assert shown == +Counter(expected)
         if is_twin:
             assert blocks[0].texts[case.item.kind == "flawed_twin"] == case.item.inputs["statement"]
             assert blocks[0].marks_changes and len(set(blocks[0].texts)) == 2
