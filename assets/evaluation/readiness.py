@@ -40,9 +40,9 @@ class CostRange:
 
     def __str__(self) -> str:
         if self.least_usd is None:
-            return "price unknown"
+            return "price unknown (set usd_per_million_tokens)"
         if self.most_usd is None:
-            return f"from ${self.least_usd:.2f}, with no output cap to bound it"
+            return f"from ${self.least_usd:.2f}, with no output cap (max_tokens) to bound it"
         return f"${self.least_usd:.2f} to ${self.most_usd:.2f}"
 
 

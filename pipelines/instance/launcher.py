@@ -12,6 +12,7 @@ from assets.tables.code_versions import AUDIT
 from flawline.errors import RefusedInput
 from pipelines.full_disk import causes_of, tells_of_full_disk
 from pipelines.instance.home import dagster_home
+from pipelines.instance.process import release_memory
 from resources.progress import Log
 from resources.project import Project
 from schemas.names import BASELINE_PREFIX, Partition
@@ -91,8 +92,11 @@ class Launcher:
 
     def evaluate(self, partition: Partition, options: RunOptions) -> bool:
         if partition.model.startswith(BASELINE_PREFIX):
-            return self._build_baseline(partition, options)
-        return self._run_partition(partition, {"options": options.model_dump(exclude_defaults=True)})
+            succeeded = self._build_baseline(partition, options)
+        else:
+            succeeded = self._run_partition(partition, {"options": options.model_dump(exclude_defaults=True)})
+        release_memory()
+        return succeeded
 
     def prepare(self, partitions: Iterable[Partition]) -> None:
         """Loads what their runs and the report will need, in time that is spent waiting anyway."""

@@ -4,6 +4,7 @@ import uuid
 from dataclasses import dataclass
 
 from assets.evaluation.state import PartitionState
+from flawline.checks import Finding
 from flawline.registry import find_benchmark
 from pipelines.instance.launcher import Launcher
 from resources.progress import Log
@@ -48,4 +49,10 @@ def _log_checks(project: Project, split: Partition, log: Log) -> None:
         if check.finding.status == "failed":
             log(f"Warning: {check.finding.message}")
         elif check.name in key_checks:
-            log(f"{check.name}: {check.finding.status.replace('_', ' ')}. {check.finding.message}")
+            log(f"{check.name}: {check.finding.status.replace('_', ' ')}. {_gist(check.finding)}")
+
+
+def _gist(finding: Finding) -> str:
+    """Of a check that passed, the first sentence. The rest is in the UI."""
+    first, stop, _ = finding.message.partition(". ")
+    return (first + stop).rstrip() if finding.status == "passed" else finding.message

@@ -45,6 +45,8 @@ def add_long_texts(connection: Any, items_of: ItemsOf) -> None:
     splits = connection.execute("SELECT DISTINCT benchmark, split FROM items WHERE is_long").fetchall()
     if not splits:
         return
+    # One checkpoint, at the end and on one thread, takes less memory than several, and leaves a smaller file.
+    connection.execute("SET checkpoint_threshold = '1GB'; SET threads = 1")
     connection.execute(_TABLES)
     numbers: dict[str, int] = {}
     for benchmark, split in splits:

@@ -22,7 +22,13 @@ if TYPE_CHECKING:
     import duckdb
     import polars as pl
 
-DUCKDB_CONFIG = {"autoinstall_known_extensions": False}
+DUCKDB_CONFIG = {
+    "autoinstall_known_extensions": False,
+    # By default DuckDB keeps each file that it has read, and much of the memory that it has freed.
+    "enable_external_file_cache": False,
+    "allocator_flush_threshold": "8MB",
+    "allocator_bulk_deallocation_flush_threshold": "8MB",
+}
 GRACE_PERIOD_S = 3600
 """How long a replaced file stays, for readers that hold the old pointer."""
 

@@ -26,7 +26,9 @@ def read_latex(root: Path, folder: Path, shown: Path) -> Manuscript:
 
     notes = [f"The file of {command} is missing from the preamble" for command in flattened.missing]
     notes += [
-        f"{note}, so what it stands for is not read" for note in flattened.notes if not note.startswith(_LEFT_OUT)
+        f"{note}, so what it stands for is not read. To have it read, write \\input{{FILE}} where it is used"
+        for note in flattened.notes
+        if not note.startswith(_LEFT_OUT)
     ]
     gaps = [f"{note}." for note in flattened.notes if note.startswith(_LEFT_OUT)]
     is_root = re.search(r"\\document(?:class|style)\b", flattened.text) is not None

@@ -29,7 +29,7 @@ def print_suite(audited: AuditedSuite) -> None:
             each.task.id,
             VERDICT_TITLES[each.verdict],
             ", ".join(dict.fromkeys(TITLES[flaw.claim.kind] for flaw in _standing_flaws(each))),
-            each.reason[:_SHOWN_CHARS],
+            _shortened(each.reason),
         )
         for each in rulings
         if each.verdict != "clean"
@@ -49,6 +49,10 @@ def print_suite(audited: AuditedSuite) -> None:
         say(f"Tasks not fully tried: {len(gaps)}. Repeat the command to try them again. {gaps[0]}")
 
 
+def _shortened(text: str) -> str:
+    return textwrap.shorten(text, _SHOWN_CHARS, placeholder=" …")
+
+
 def _print_suite_wide(rulings: Sequence[Ruling]) -> None:
     for finding, shown_by in suite_wide(rulings):
         print(plain(f"{standing(finding)}, on {len(shown_by)} of {len(rulings)} tasks: {finding.claim.summary}"))
@@ -56,7 +60,7 @@ def _print_suite_wide(rulings: Sequence[Ruling]) -> None:
 
 def print_changes(changes: Mapping[str, Sequence[Change]]) -> None:
     rows = [
-        (task_id, _STATES[change.state], TITLES[change.claim.kind], change.claim.summary[:_SHOWN_CHARS])
+        (task_id, _STATES[change.state], TITLES[change.claim.kind], _shortened(change.claim.summary))
         for task_id, each in changes.items()
         for change in each
     ]
