@@ -11,7 +11,7 @@ ItemsOf = Callable[[str, str], list[Item]]
 """Takes a benchmark and a split."""
 
 _LINE_BREAK_IN_JSON = "\\n"
-_ITEMS_AT_ONCE = 20
+_ITEMS_AT_ONCE = 5
 
 _TABLES = """
 CREATE TABLE _pieces (piece BIGINT, text VARCHAR USING COMPRESSION zstd);

@@ -12,6 +12,7 @@ from great_expectations.data_context.types.base import ProgressBarsConfig
 
 from flawline.checks import Finding, Rule
 from flawline.errors import name_some
+from flawline.records import NOT_SCORED
 from schemas.checks.catalogue import CONTENT_CHECKS, Check
 from schemas.checks.suites import Expected, suite_for
 
@@ -32,6 +33,10 @@ def check_table(table: str, frame: pl.DataFrame, expected: Expected) -> dict[str
         return {check.name: _NOTHING for check in checks}
     names = next(frame[column].to_list() for column in _ROW_NAMES if column in frame.columns)
     checked = frame.drop(_UNCHECKED_TEXTS, strict=False).with_columns(pl.col(pl.Float64).round(_DIGITS))
+    if "detail" in checked.columns:
+        # It may be most of a table, and only an unscored grade's is checked.
+        is_checked = pl.col("outcome") == NOT_SCORED if table == "grades" else pl.lit(False)
+        checked = checked.with_columns(detail=pl.when(is_checked).then(pl.col("detail")))
     if "item_id" in checked.columns:
         is_asked = pl.col("item_id").is_in(pl.Series(expected.item_ids, dtype=pl.String).implode())
         checked = checked.with_columns(asked_id=pl.when(is_asked).then(pl.col("item_id")))
