@@ -18,7 +18,11 @@ def databases_kept_open() -> Iterator[None]:
 
         def keep(connection: Connection) -> None:
             path = connection.engine.url.database
-            if connection.dialect.name != "sqlite" or not path or path in kept:
+            if connection.dialect.name != "sqlite" or not path:
+                return
+            if path in kept:
+                # With a log, this risks the last events in a power cut, and never the file. Replies are not kept here.
+                connection.connection.cursor().execute("PRAGMA synchronous = NORMAL")
                 return
             # Dagster's own connection tells of any fault.
             with suppress(sqlite3.Error):
