@@ -2,7 +2,8 @@
 
 import gc
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, NoReturn, Self
@@ -122,14 +123,21 @@ class Launcher:
 
     def _build_baseline(self, partition: Partition, options: RunOptions) -> bool:
         from assets.evaluation.baselines import build_baseline
-        from pipelines.instance.open_databases import databases_kept_open
 
         self._register(partition)
-        with databases_kept_open():
+        with self._quick_event_log():
             failure = build_baseline(self.instance, self.project, partition, options, self.log)
         if failure:
             self.log(f"Stopped: {failure}")
         return failure is None
+
+    @contextmanager
+    def _quick_event_log(self) -> Iterator[None]:
+        from pipelines.instance.engines import engines_reused
+        from pipelines.instance.open_databases import databases_kept_open
+
+        with databases_kept_open(), engines_reused(self.instance):
+            yield
 
     def _register(self, partition: Partition) -> None:
         from assets.partitions import register
@@ -148,13 +156,11 @@ class Launcher:
         """Refused input and unexpected errors are raised."""
         import dagster as dg
 
-        from pipelines.instance.open_databases import databases_kept_open
-
         resources = {name: {"config": values} for name, values in options.items()}
         config = {"resources": resources, "loggers": {"console": {}}}
         self._errors.clear()
         try:
-            with self._lookups.of(self.instance), databases_kept_open():
+            with self._lookups.of(self.instance), self._quick_event_log():
                 result = self._job(job).execute_in_process(config, self.instance, partition_key, raise_on_error=False)
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None
