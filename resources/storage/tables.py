@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import duckdb
     import polars as pl
 
-DUCKDB_CONFIG = {
+DUCKDB_CONFIG: dict[str, bool | str] = {
     "autoinstall_known_extensions": False,
     # By default DuckDB keeps each file that it has read, and much of the memory that it has freed.
     "enable_external_file_cache": False,
