@@ -14,6 +14,9 @@ _LAYOUT = re.compile(
     r"|\\(?:noindent|centering|maketitle|(?:new|clear)page|(?:top|mid|bottom)rule|hline|(?:small|med|big)skip|bfseries"
     r"|tiny|small|footnotesize|normalsize|[lL]arge|LARGE|[hH]uge|xspace|nonumber|notag)\b"
 )
+_TITLED = "abstract|theorem|lemma|proposition|corollary|definition|assumption|remark|example|proof"
+_OPENS_TITLED = re.compile(rf"\\begin\{{({_TITLED})\*?\}}(?:\[([^\[\]]*)\])?")
+_UNSEEN_EDGE = re.compile(rf"\\end\{{(?:{_TITLED}|tabular)\*?\}}|\\begin\{{tabular\}}\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}")
 _NUMBERED_DISPLAY = re.compile(r"(\\(?:begin|end)\{(?:equation|align|gather|multline))\}")
 _STYLED = re.compile(r"\\(?:emph|text(?:bf|it|sc|tt|sf)|url|caption|href\{[^{}]*\})\{((?:[^{}]|\{[^{}]*\})*)\}")
 _CITED = re.compile(r"\\(?:cite[a-z]*|(?:eq|auto|[cC])?ref)\*?(?:\[[^\]]*\])*\{([^{}]*)\}")
@@ -34,11 +37,17 @@ def typeset(text: str, macros: Macros) -> Markup:
     most_chars = _MOST_GROWTH * len(text) + _ROOM_FOR_AN_ABSTRACT
     for _ in range(_MOST_LEVELS):
         text = _STYLED.sub(r"\1", _expanded(text, macros, most_chars))
+    text = _OPENS_TITLED.sub(_title, _UNSEEN_EDGE.sub("", text))
     # Each formula is drawn by itself, so that every numbered one would be the first.
     text = _NUMBERED_DISPLAY.sub(r"\1*}", _CITED.sub(r"[\1]", _LAYOUT.sub("", text))).replace("``", "“")
     pieces = _DRAWN.split(str(with_mathematics(text)))
     pieces[::2] = [_SIGN.sub(lambda sign: _SIGNS[sign[0]], escaped) for escaped in pieces[::2]]
     return Markup("".join(pieces))
+
+
+def _title(opening: re.Match[str]) -> str:
+    kind, name = opening[1].capitalize(), opening[2]
+    return f"{kind} ({name}). " if name else f"{kind}. "
 
 
 def _expanded(text: str, macros: Macros, most_chars: int) -> str:

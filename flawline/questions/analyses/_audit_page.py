@@ -101,7 +101,8 @@ def _state(split: SplitReport, counts: Mapping[str, int]) -> str:
     if models < LEAST_MODELS:
         state = (
             f"Too few models to rank the keys: {models} answered, and it takes {LEAST_MODELS}. Listed are only "
-            f"repeated questions, equal choices, and keys against which two agree: {counts[STRONG] + counts[WEAK]:,}."
+            "repeated questions, equal choices, and keys against which two agree. "
+            f"Still to decide: {counts[STRONG] + counts[WEAK]:,}."
         )
     if counts[CONFIRMED] or counts[REJECTED]:
         state += f" People have confirmed {counts[CONFIRMED]:,} and rejected {counts[REJECTED]:,}."
