@@ -39,10 +39,10 @@ def eliminate(rng, law, timeouts, is_shared):
         runs = 2 ** (phase - 1) + (phase == 1)
         if is_shared:
             played = active & (np.cumsum(active[:, ::-1], axis=1)[:, ::-1] == 1)
-            fresh = rng.multinomial(runs, law)[:, None, :]
+            fresh = np.array([[rng.multinomial(runs, each)] for each in law])
         else:
             played = active
-            fresh = rng.multinomial(runs, law[:, None, :], size=losses.shape)
+            fresh = np.array([rng.multinomial(runs, each, size=len(timeouts)) for each in law])
         length = ((fresh * duration_table.T).sum(axis=2) * played).sum()
         regret += min(1, (BUDGET - clock) / length) * runs * losses[played].sum()
         clock += length
@@ -57,7 +57,7 @@ def eliminate(rng, law, timeouts, is_shared):
 
 
 def printed():
-    rng = np.random.default_rng(9)
+    rng = np.random.RandomState(np.random.PCG64(9))  # A Generator's multinomial differs from NumPy 2.5 on.
     law = laws()
     rows = []
     for solver, each in enumerate(law, 1):
