@@ -47,7 +47,11 @@ def servers(monkeypatch):
         yield
 
 
-def test_a_backfill_survives_a_worker_that_is_killed_mid_run(workdir, provider, servers):
+def launched_runs(ui):
+    return sum(run["status"] in ("STARTING", "STARTED") for run in ui.runs("evaluate_twins"))
+
+
+def test_a_busy_worker_holds_no_run_back_and_a_backfill_survives_its_kill(workdir, provider, servers):
     workdir.write("flawline-data/dagster/dagster.yaml", re.search(r"```yaml\n(.*?)```", MANUAL.read_text(), re.S)[1])
     freeze_problems(workdir, 4)
     workdir.configure(*(provider.model(name, settings="concurrency = 1") for name in "ab"))
@@ -55,16 +59,22 @@ def test_a_backfill_survives_a_worker_that_is_killed_mid_run(workdir, provider, 
     # Each run stalls on its third call, so that both workers are in the middle of one.
     provider.respond = lambda request: careful(request) if number_in(request) < 3 or released.wait(600) else DROP
 
+    def stalled_runs():
+        return sum(number_in(request) >= 3 for request in provider.requests)
+
     with ExitStack() as stack:
         ui, log = (
             stack.enter_context(started_ui(workdir)),
             stack.enter_context((workdir.folder / "workers.log").open("a")),
         )
-        workers = [stack.enter_context(running(workdir.spawn("worker", stdout=log))) for _ in range(2)]
-        wait_until(lambda: Path(log.name).read_text().count("concurrency: 1") == 2, "the workers")
+        first_worker = stack.enter_context(running(workdir.spawn("worker", stdout=log)))
         backfill = ui.backfill("twins", ["a|own", "b|own"])
-        wait_until(lambda: sum(number_in(request) >= 3 for request in provider.requests) == 2, "both runs to stall")
-        os.killpg(workers[0].pid, signal.SIGKILL)
+        wait_until(lambda: stalled_runs() == 1 and launched_runs(ui) == 2, "one run to stall and one to wait")
+        # A worker that joins now gets the waiting run only if the busy one has left it in the queue.
+        stack.enter_context(running(workdir.spawn("worker", stdout=log)))
+        wait_until(lambda: Path(log.name).read_text().count("concurrency: 1") == 2, "the workers")
+        wait_until(lambda: stalled_runs() == 2, "the second worker to take the waiting run")
+        os.killpg(first_worker.pid, signal.SIGKILL)
         released.set()
         assert ui.wait_for(backfill) == "COMPLETED_FAILED"
         assert ui.wait_for(ui.backfill("twins", ["a|own", "b|own"])) == "COMPLETED_SUCCESS"
